@@ -1,0 +1,113 @@
+/** What the engine says of one capture. These types are public: add to them, never rename or remove. */
+import type { PartyInfo, Transport } from "../session/types.js";
+import type { Revision } from "../spec/revisions.js";
+import type { Side } from "../spec/side.js";
+import type { Problem } from "../trace/sink.js";
+import type { Severity } from "./rule.js";
+
+export type Outcome = "pass" | "fail" | "incomplete";
+
+/** A short piece of the message, with secrets masked. `marked` is the faulty field. */
+export interface Excerpt {
+  readonly before: string;
+  readonly marked: string;
+  readonly after: string;
+}
+
+/** All of its text is plain; each renderer escapes it for its own medium. */
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** Who broke the rule. */
+  readonly side: Side;
+  readonly line: number;
+  /** The file that `line` refers to, where the capture is made of two. */
+  readonly file?: string;
+  /** The faulty field, or "" for the whole event. */
+  readonly pointer: string;
+  readonly message: string;
+  readonly spec: string;
+  readonly clause: string;
+  readonly revision: Revision;
+  readonly method?: string;
+  readonly expected: string;
+  readonly actual: string;
+  readonly fix: string;
+  /** The line of the earlier event that makes this a fault. */
+  readonly related?: number;
+  readonly excerpt?: Excerpt;
+  /** The same for repeats of one fault, in this recording or the next. It holds no id, line or time. */
+  readonly key: string;
+}
+
+/** All findings with one key. Only the first few are stored, but `count` is exact. */
+export interface FindingGroup {
+  readonly key: string;
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly side: Side;
+  readonly count: number;
+}
+
+export interface Counts {
+  readonly messages: number;
+  readonly requests: number;
+  readonly notifications: number;
+  readonly results: number;
+  /** Error responses, not error findings. */
+  readonly errors: number;
+  /** Requests still open at the end, cancelled ones aside. */
+  readonly pending: number;
+  /** Messages whose content could not be judged. */
+  readonly unchecked: number;
+}
+
+export interface SessionSummary {
+  /** Null when the capture does not say. */
+  readonly revision: string | null;
+  readonly transport: Exclude<Transport, "web">;
+  readonly client?: PartyInfo;
+  readonly server?: PartyInfo;
+}
+
+/** One rule's verdicts on one clause, for one revision and side. Only those that met a subject have one. */
+export interface ClauseTally {
+  readonly rule: string;
+  readonly clause: string;
+  readonly revision: Revision;
+  readonly side: Side;
+  readonly passed: number;
+  readonly failed: number;
+  readonly undecided: number;
+  readonly reasons: readonly string[];
+}
+
+export interface CheckResult {
+  readonly verdict: Outcome;
+  readonly counts: Counts;
+  readonly sessions: readonly SessionSummary[];
+  /** How many sessions there were; `sessions` lists the first thousand. */
+  readonly sessionCount: number;
+  /** In line order. Repeats are capped: see `groups` and `totals` for exact numbers. */
+  readonly findings: readonly Finding[];
+  readonly groups: readonly FindingGroup[];
+  readonly totals: Readonly<Record<Severity, number>>;
+  /** Findings that the baseline accepts. They are in none of the above. */
+  readonly accepted: readonly FindingGroup[];
+  readonly problems: readonly Problem[];
+  /** What could not be checked, where that does not change the verdict. */
+  readonly notes: readonly string[];
+  /** Set when only one side was judged. */
+  readonly judged?: Side;
+  /** Present with the `coverage` option. */
+  readonly coverage?: readonly ClauseTally[];
+}
+
+/** One entry of a report's `files`. */
+export interface FileReport extends CheckResult {
+  /** As the user gave it. */
+  readonly path: string;
+  readonly format: string;
+  /** Of the bytes as stored; null when they could not be read. */
+  readonly sha256: string | null;
+}

@@ -1,0 +1,44 @@
+import type {
+  Close,
+  Frame,
+  HttpRequest,
+  HttpResponse,
+  Message,
+  MessageKind,
+  SessionEnd,
+  Subject,
+  Unanswered,
+} from "../session/subject.js";
+import type { Side } from "../spec/side.js";
+
+/** Selects the subjects that a rule or tracker sees. The dispatch table is built from these. */
+export interface Trigger<S extends Subject> {
+  readonly kinds: readonly S["kind"][];
+  /** Responses go by their request's method. Undefined: every message, whatever its method's standing. */
+  readonly methods?: readonly string[];
+  readonly from?: Side;
+  /** Never set. It carries the subject's type, which `kinds` alone does not give back. */
+  readonly subject?: S;
+}
+
+function ofKind(...kinds: MessageKind[]): (...methods: string[]) => Trigger<Message> {
+  return (...methods) => (methods.length > 0 ? { kinds, methods } : { kinds });
+}
+
+export const request = ofKind("request");
+export const notification = ofKind("notification");
+export const result = ofKind("result");
+export const errorResponse = ofKind("error");
+export const response = ofKind("result", "error");
+export const anyMessage: Trigger<Message> = { kinds: ["request", "notification", "result", "error"] };
+
+export const frame: Trigger<Frame> = { kinds: ["frame"] };
+export const httpRequest: Trigger<HttpRequest> = { kinds: ["http-request"] };
+export const httpResponse: Trigger<HttpResponse> = { kinds: ["http-response"] };
+export const close: Trigger<Close> = { kinds: ["close"] };
+export const unanswered: Trigger<Unanswered> = { kinds: ["unanswered"] };
+export const sessionEnd: Trigger<SessionEnd> = { kinds: ["session-end"] };
+
+export function sentBy<S extends Subject>(from: Side, trigger: Trigger<S>): Trigger<S> {
+  return { ...trigger, from };
+}

@@ -1,0 +1,27 @@
+import { isArray, isObject } from "./value.js";
+
+export function shorten(text: string, limit = 80): string {
+  if (text.length <= limit) return text;
+  const splitsPair = /[\ud800-\udbff]/.test(text.charAt(limit - 2));
+  // The copy keeps a stored finding from pinning the large string it was cut from.
+  return structuredClone(text.slice(0, limit - (splitsPair ? 2 : 1)) + "…");
+}
+
+/** Wire text in quotes, short enough for a sentence. */
+export function quote(text: string, limit = 80): string {
+  return JSON.stringify(shorten(text, limit));
+}
+
+/** A wire value in a few words: `the string "warn"`, `an empty array`, `nothing`. */
+export function describe(value: unknown): string {
+  if (value === undefined) return "nothing";
+  if (typeof value === "string") return `the string ${quote(value)}`;
+  if (typeof value === "number") return `the number ${value}`;
+  if (isArray(value))
+    return value.length === 0 ? "an empty array" : `an array of ${plural(value.length, "item")}`;
+  return isObject(value) ? "an object" : String(value);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

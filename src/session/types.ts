@@ -1,0 +1,137 @@
+import type { Budgets } from "../json/budgets.js";
+import type { Key } from "../json/key.js";
+import type { WireObject } from "../json/value.js";
+import type { MethodContract } from "../spec/contracts/types.js";
+import type { Revision } from "../spec/revisions.js";
+import type { Side } from "../spec/side.js";
+import type { HttpRequestHead, HttpResponseHead } from "../trace/event.js";
+import type { Evidence } from "../trace/evidence.js";
+import type { Problem } from "../trace/sink.js";
+
+/** `http` is Streamable HTTP, `sse` the older HTTP+SSE, and `web` other HTTP traffic, such as OAuth. */
+export type Transport = "stdio" | "http" | "sse" | "web";
+
+/**
+ * How we know a revision. `stated`: the traffic or the user named it. `assumed`: nothing did, so only what
+ * every handshake revision forbids is reported. `foreign`: the version in force is one we do not know.
+ */
+export type Certainty = "stated" | "assumed" | "foreign";
+
+/** `new` → initialize sent → `initializing` → its result → `negotiated` → initialized sent → `operating`. */
+export type Phase = "new" | "initializing" | "negotiated" | "operating";
+
+export interface PartyInfo {
+  readonly name: string;
+  readonly version: string;
+}
+
+/** One input, with all of its sessions. */
+export interface Capture {
+  readonly evidence: Evidence;
+  readonly budgets: Budgets;
+  /** Tracker state, by the tracker's slot. */
+  readonly slots: unknown[];
+  /** Reports a spent budget or a full table; the verdict becomes `incomplete`. Repeats are merged. */
+  problem(problem: Problem): void;
+  /** Says what could not be checked, without changing the verdict. Repeats are merged. */
+  note(text: string): void;
+}
+
+/** A stdio connection, an HTTP session, or all the stateless traffic of one HTTP endpoint. */
+export interface Session {
+  /** Counts from 1 within the capture. */
+  readonly number: number;
+  readonly capture: Capture;
+  readonly transport: Transport;
+  /** The `Mcp-Session-Id` that the server issued or, for a session joined midway, that the client used. */
+  readonly id: string | undefined;
+  /** Several clients may be mixed in it, as on an HTTP endpoint without session ids. */
+  readonly shared: boolean;
+  /** Stays `new` in stateless traffic, and when the handshake is not in the capture. */
+  readonly phase: Phase;
+  /** The version in the latest `initialize` request. */
+  readonly offered: string | undefined;
+  /** The version in the `initialize` result. */
+  readonly negotiated: string | undefined;
+  /** From the handshake, or the server's latest discovery result. Undefined is unknown, not empty. */
+  readonly capabilities: Readonly<Record<Side, WireObject | undefined>>;
+  readonly parties: Readonly<Record<Side, PartyInfo | undefined>>;
+  /** The server has answered in a way that only a stateless server does. */
+  readonly statelessServer: boolean;
+  /** The line at which each side closed the connection. */
+  readonly closedAt: Readonly<Record<Side, number | undefined>>;
+  /** Tracker state, by the tracker's slot. */
+  readonly slots: unknown[];
+  /** Every message of this side was read, whole. Ask before concluding that something was never sent. */
+  sawAll(side: Side): boolean;
+  /** Every message of this side was seen, at least by its id. */
+  sawEveryId(side: Side): boolean;
+  /** A request of `from` that is unsettled or was settled lately. */
+  findRequest(from: Side, id: Key): RequestRecord | undefined;
+  /** Whether `from` has used this id in the session; undefined once too many ids were seen to tell. */
+  usedId(from: Side, id: Key): boolean | undefined;
+  /** The unsettled requests of `from`, cancelled ones included. Linear: not for use on every message. */
+  openRequests(from: Side): Iterable<RequestRecord>;
+}
+
+/**
+ * `answered`: an invalid response came, so the request is still pending but its sender has moved on.
+ * `refused`: an HTTP error status ended it. `settled`: a valid response came.
+ */
+export type RequestState = "open" | "cancelled" | "answered" | "refused" | "settled";
+
+export interface RequestRecord {
+  readonly from: Side;
+  readonly id: Key;
+  readonly method: string;
+  readonly params: WireObject | undefined;
+  /** `params._meta`. */
+  readonly meta: WireObject | undefined;
+  /** False when `params` lacks parts of what was sent: abridged by a logger, or dropped to save memory. */
+  readonly whole: boolean;
+  /** The envelope and the params met their contracts. */
+  readonly valid: boolean;
+  readonly contract: MethodContract | undefined;
+  readonly line: number;
+  readonly file: string | undefined;
+  readonly time: string | undefined;
+  readonly redacted: readonly string[] | undefined;
+  readonly revision: Revision;
+  readonly certainty: Certainty;
+  readonly exchange: Exchange | undefined;
+  readonly state: RequestState;
+  /** The line of the cancellation, even if a response came later. */
+  readonly cancelledAt: number | undefined;
+  /** The line of the first response, valid or not. */
+  readonly answeredAt: number | undefined;
+  /** Tracker state, by the tracker's slot. */
+  readonly slots: unknown[];
+}
+
+/**
+ * What the client's HTTP body held. `requests`: at least one request. `replies`: only notifications and
+ * responses. `invalid`: something that is no valid JSON-RPC. `unknown`: the capture does not show it.
+ */
+export type BodyKind = "none" | "requests" | "replies" | "invalid" | "unknown";
+
+/** An HTTP request with its response. */
+export interface Exchange {
+  readonly number: number;
+  readonly request: HttpRequestHead;
+  readonly line: number;
+  readonly time: string | undefined;
+  readonly response: HttpResponseHead | undefined;
+  readonly responseLine: number | undefined;
+  /** The session that the request's `Mcp-Session-Id` names. An `initialize` always opens a new one. */
+  readonly named: Session | undefined;
+  readonly body: BodyKind;
+  /** The objects in the client's body: one, or the members of a batch. */
+  readonly sent: readonly WireObject[];
+  /** The requests among them; filled in as they are judged. */
+  readonly requests: readonly RequestRecord[];
+  /** How many bodies or SSE events the server has sent on it so far. */
+  readonly frames: number;
+  readonly closedBy: Side | undefined;
+  /** Tracker state, by the tracker's slot. */
+  readonly slots: unknown[];
+}

@@ -1,0 +1,38 @@
+import type { WireObject } from "../../json/value.js";
+import type { Side } from "../side.js";
+
+/** One wrong field. */
+export interface ContractFault {
+  /** From the root of the message (`/result/tools/0/name`). For a missing member, where it should be. */
+  readonly pointer: string;
+  /** Completes "expected …": `a string`, `one of "user", "assistant"`. */
+  readonly expected: string;
+  /** The value found; undefined when the member is missing. */
+  readonly actual: unknown;
+}
+
+/** What a result answers. */
+export interface ResultContext {
+  /** The request's params; they decide, for one, whether a task may come back. */
+  readonly params: WireObject | undefined;
+  /** For a result that carries a task's outcome: the method that created the task, when it is known. */
+  readonly taskMethod: string | undefined;
+}
+
+/** A method as one revision defines it. The checks return a shared empty array for a valid value. */
+export interface MethodContract {
+  readonly method: string;
+  readonly kind: "request" | "notification";
+  readonly senders: readonly Side[];
+  /** The name of the params and result types in the revision's schema page, for links. */
+  readonly typeNames: { readonly params: string; readonly result?: string };
+  /** `params` is undefined when the message has none. */
+  checkParams(params: WireObject | undefined): readonly ContractFault[];
+  checkResult(result: WireObject, context: ResultContext): readonly ContractFault[];
+}
+
+export interface RevisionContracts {
+  readonly methods: ReadonlyMap<string, MethodContract>;
+  /** Checks `data` for the codes that define it; undefined for any other code. */
+  checkErrorData(error: WireObject): readonly ContractFault[] | undefined;
+}

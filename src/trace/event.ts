@@ -1,0 +1,77 @@
+import type { Side } from "../spec/side.js";
+
+/** Header names are in lower case. */
+export type Headers = Readonly<Record<string, string>>;
+
+export interface HttpRequestHead {
+  readonly method: string;
+  readonly url: string;
+  readonly headers: Headers;
+}
+
+export interface HttpResponseHead {
+  readonly status: number;
+  readonly headers: Headers;
+}
+
+export interface SseFields {
+  readonly event?: string;
+  readonly id?: string;
+  readonly retry?: number;
+}
+
+/** One line of a transcript. It has exactly one of `message`, `raw`, `stderr`, `http` and `close`. */
+export interface TranscriptEvent {
+  readonly from: Side;
+  /** The JSON value as sent: an object, or an array for a batch. */
+  readonly message?: unknown;
+  /** A stdio line, HTTP body or SSE data field as text. JSON in it is judged as a message. */
+  readonly raw?: string;
+  readonly stderr?: string;
+  readonly http?: HttpRequestHead | HttpResponseHead;
+  /** Why this side closed the stream of `exchange`, or else the connection. */
+  readonly close?: string;
+  readonly exitCode?: number | null;
+  readonly signal?: string | null;
+  /** Beside a client's `close`: it gave up after waiting this long for a response. */
+  readonly waitedMs?: number;
+  /** ISO 8601. */
+  readonly time?: string;
+  /** Ties an HTTP request, its response and their bodies together. */
+  readonly exchange?: number;
+  readonly sse?: SseFields;
+  /** Separates stdio connections. */
+  readonly connection?: string;
+  /** The bytes sent were not valid UTF-8. */
+  readonly invalidUtf8?: boolean;
+  /** Pointers into the message whose values the recorder replaced. Nothing is concluded from them. */
+  readonly redacted?: readonly string[];
+  /**
+   * A logger cut or summarised this message, so `message` is only a sketch with its `id` and its `method`,
+   * `result` or `error`, as far as they are known. It is paired and counted, but its content is unchecked.
+   */
+  readonly abridged?: boolean;
+}
+
+/** An event with what its reader learned about it. */
+export interface TraceEvent extends TranscriptEvent {
+  /** 1-based, in the user's own file. */
+  readonly line: number;
+  /** The file that `line` refers to, where a capture is made of two. */
+  readonly file?: string;
+  /** The length of the message's text, where known. */
+  readonly size?: number;
+  /** Pointers to member names that the message's text repeats. */
+  readonly repeatedMembers?: readonly string[];
+}
+
+/** The optional first line of a transcript. */
+export interface TranscriptHeader {
+  readonly transcript: 1;
+  /** The recording may start mid-session or hold one side only. */
+  readonly partial?: boolean;
+  /** Only this side is on trial: the other is a test driver that breaks rules on purpose. */
+  readonly judged?: Side;
+  /** A test driver made it and waited for every answer, so silence and exits mean something. */
+  readonly live?: boolean;
+}

@@ -1,6 +1,99 @@
-import type { Revision } from "../revisions.js";
-import type { RevisionContracts } from "./types.js";
+import type { WireObject } from "../../json/value.js";
+import { REVISIONS, type Revision } from "../revisions.js";
+import { catalogOf, type MethodTypes, type NamedType } from "./catalog.js";
+import { shapeOf } from "./define.js";
+import { diagnose } from "./diagnose.js";
+import { validators } from "./generated/validators.js";
+import type { Shape } from "./shape.js";
+import type { ContractFault, MethodContract, RevisionContracts } from "./types.js";
+
+type Check = (value: unknown, pointer: string) => readonly ContractFault[];
+
+const NO_FAULTS: readonly ContractFault[] = Object.freeze([]);
+const NO_PARAMS: WireObject = Object.freeze({});
+
+const loaded = new Map<Revision, RevisionContracts>();
 
 export function contractsOf(revision: Revision): RevisionContracts {
-  throw new Error(`No contracts are compiled for ${revision} yet.`);
+  let contracts = loaded.get(revision);
+  if (!contracts) loaded.set(revision, (contracts = load(revision)));
+  return contracts;
+}
+
+/**
+ * Checks one entry of `inputResponses` against the result type of the input request that it answers.
+ * Faults are placed below `pointer`, the entry's own. A method that is no input request finds none.
+ */
+export function checkInputResponse(
+  revision: Revision,
+  method: string,
+  value: unknown,
+  pointer = "",
+): readonly ContractFault[] {
+  return contractsOf(revision).checkInputResponse(method, value, pointer);
+}
+
+function load(revision: Revision): RevisionContracts {
+  const catalog = catalogOf(revision);
+  const errorData = checksOf(catalog.errorData, revision);
+  const inputResponses = checksOf(catalog.inputResponses, revision);
+  return {
+    methods: new Map(catalog.methods.map((types) => [types.definition.method, contractOf(types, revision)])),
+    checkErrorData: ({ code, data }) =>
+      typeof code === "number" ? errorData.get(String(code))?.(data, "/error/data") : undefined,
+    checkInputResponse: (method, value, pointer) => inputResponses.get(method)?.(value, pointer) ?? NO_FAULTS,
+  };
+}
+
+function contractOf(types: MethodTypes, revision: Revision): MethodContract {
+  const { method, senders, typeName, extension, result: resultDefinition } = types.definition;
+  const params = checkOf(types.params, revision);
+  if (!params) throw staleBuild(types.params, revision);
+  const result = checkOf(types.result, revision);
+  const whenTaskRequested = checkOf(types.whenTaskRequested, revision);
+  const byTaskMethod = checksOf(types.byTaskMethod, revision);
+  const paramsAreOptional = validatorOf(types.params, revision)?.(NO_PARAMS);
+  return {
+    method,
+    kind: resultDefinition ? "request" : "notification",
+    senders,
+    typeNames: { params: typeName, ...(resultDefinition && { result: resultDefinition.typeName }) },
+    ...(extension !== undefined && { extension }),
+    checkParams: (value) => (value === undefined && paramsAreOptional ? NO_FAULTS : params(value, "/params")),
+    checkResult(value, context) {
+      let check = result;
+      // Params that could not be read may have asked for a task.
+      if (whenTaskRequested && (!context.params || context.params.task !== undefined))
+        check = whenTaskRequested;
+      else if (context.taskMethod !== undefined) check = byTaskMethod.get(context.taskMethod) ?? result;
+      return check ? check(value, "/result") : NO_FAULTS;
+    },
+  };
+}
+
+function checksOf(types: ReadonlyMap<string, NamedType>, revision: Revision): Map<string, Check | undefined> {
+  return new Map([...types].map(([key, type]) => [key, checkOf(type, revision)]));
+}
+
+/** Undefined where the revision lacks the type. The shape is built only once a value has failed. */
+function checkOf(named: NamedType | undefined, revision: Revision): Check | undefined {
+  const isValid = named && validatorOf(named, revision);
+  if (!named || !isValid) return undefined;
+  let shape: Shape | undefined;
+  return (value, pointer) => {
+    if (isValid(value)) return NO_FAULTS;
+    const faults = diagnose((shape ??= shapeOf(named.type, revision)), value, pointer);
+    if (faults.length === 0) throw staleBuild(named, revision);
+    return faults;
+  };
+}
+
+function validatorOf({ name }: NamedType, revision: Revision): ((value: unknown) => boolean) | undefined {
+  return validators[name]?.[REVISIONS.indexOf(revision)];
+}
+
+function staleBuild({ name }: NamedType, revision: Revision): Error {
+  return new Error(
+    `The compiled contract "${name}" of ${revision} differs from its source; run npm run build.`,
+  );
 }

@@ -26,6 +26,8 @@ export interface MethodContract {
   readonly senders: readonly Side[];
   /** The name of the params and result types in the revision's schema page, for links. */
   readonly typeNames: { readonly params: string; readonly result?: string };
+  /** The extension that defines the method; the revision's schema page then lacks its types. */
+  readonly extension?: string;
   /** `params` is undefined when the message has none. */
   checkParams(params: WireObject | undefined): readonly ContractFault[];
   checkResult(result: WireObject, context: ResultContext): readonly ContractFault[];
@@ -35,4 +37,6 @@ export interface RevisionContracts {
   readonly methods: ReadonlyMap<string, MethodContract>;
   /** Checks `data` for the codes that define it; undefined for any other code. */
   checkErrorData(error: WireObject): readonly ContractFault[] | undefined;
+  /** Checks the answer, which lies at `pointer`, to an input request with this method. */
+  checkInputResponse(method: string, value: unknown, pointer: string): readonly ContractFault[];
 }

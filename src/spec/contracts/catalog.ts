@@ -1,0 +1,51 @@
+/** Gives a name to each type that needs a compiled validator. The compiler and index.ts meet on these names. */
+import { inRange, type Revision } from "../revisions.js";
+import type { MethodDefinition, Type } from "./define.js";
+import { ERROR_DATA, INPUT_RESPONSES, METHODS } from "./source/index.js";
+
+export interface NamedType {
+  readonly name: string;
+  readonly type: Type;
+}
+
+export interface MethodTypes {
+  readonly definition: MethodDefinition;
+  readonly params: NamedType;
+  readonly result: NamedType | undefined;
+  readonly whenTaskRequested: NamedType | undefined;
+  readonly byTaskMethod: ReadonlyMap<string, NamedType>;
+}
+
+export interface Catalog {
+  readonly methods: readonly MethodTypes[];
+  /** By error code, written in decimal. */
+  readonly errorData: ReadonlyMap<string, NamedType>;
+  /** By the method of the input request. */
+  readonly inputResponses: ReadonlyMap<string, NamedType>;
+}
+
+export function catalogOf(revision: Revision): Catalog {
+  return {
+    methods: METHODS.filter((definition) => inRange(revision, definition)).map(typesOf),
+    errorData: named("error", ERROR_DATA),
+    inputResponses: named("input", INPUT_RESPONSES),
+  };
+}
+
+function typesOf(definition: MethodDefinition): MethodTypes {
+  const { method, params, result } = definition;
+  return {
+    definition,
+    params: { name: `${method} params`, type: params },
+    result: result && { name: `${method} result`, type: result.type },
+    whenTaskRequested: result?.whenTaskRequested && {
+      name: `${method} task`,
+      type: result.whenTaskRequested,
+    },
+    byTaskMethod: named(`${method} of`, result?.byTaskMethod ?? {}),
+  };
+}
+
+function named(prefix: string, types: Readonly<Record<string, Type>>): Map<string, NamedType> {
+  return new Map(Object.entries(types).map(([key, type]) => [key, { name: `${prefix} ${key}`, type }]));
+}

@@ -1,10 +1,9 @@
-import { createHash } from "node:crypto";
 import type { Budgets } from "../json/budgets.js";
-import { decodeJson, overBudget } from "../json/decode.js";
-import { isObject } from "../json/value.js";
-import type { TraceEvent } from "../trace/event.js";
-import { FULL_EVIDENCE } from "../trace/evidence.js";
+import { quote } from "../json/describe.js";
 import type { CaptureSink } from "../trace/sink.js";
+import { openCapture, type Opened } from "./capture.js";
+import type { Format } from "./format.js";
+import { FALLBACK, FORMATS } from "./formats/index.js";
 
 export interface ReadOptions {
   readonly budgets: Budgets;
@@ -18,7 +17,11 @@ export interface ReadOutcome {
   readonly sha256: string;
 }
 
-export const INPUT_FORMATS: readonly string[] = ["transcript"];
+function namesOf({ name, variants = [] }: Format): string[] {
+  return [name, ...variants];
+}
+
+export const INPUT_FORMATS: readonly string[] = FORMATS.flatMap(namesOf);
 
 /** Reads one capture to its end. Whatever is wrong with the content is a problem for the sink, never thrown. */
 export async function readCapture(
@@ -26,20 +29,57 @@ export async function readCapture(
   sink: CaptureSink,
   options: ReadOptions,
 ): Promise<ReadOutcome> {
-  const parts: Uint8Array[] = [];
-  for await (const chunk of chunks) parts.push(chunk);
-  const bytes = Buffer.concat(parts);
-  for (const [index, text] of bytes.toString().split("\n").entries()) {
-    const decoded = decodeJson(text, options.budgets, 1);
-    if (decoded.status === "over-budget") {
-      sink.problem(overBudget(decoded.budget, options.budgets, index + 1));
-      sink.gap(undefined);
-    }
-    if (decoded.status !== "ok" || !isObject(decoded.value)) continue;
-    const { transcript, partial, live } = decoded.value;
-    if (transcript)
-      sink.declare({ evidence: { ...FULL_EVIDENCE, start: partial !== true, live: live === true } });
-    else sink.event(Object.assign(decoded.value, { line: index + 1 }) as unknown as TraceEvent);
+  const opened = await openCapture(chunks, options.budgets);
+  const format = await readOpened(opened, sink, options);
+  return { format, sha256: await opened.source.sha256() };
+}
+
+async function readOpened(opened: Opened, sink: CaptureSink, options: ReadOptions): Promise<string> {
+  const { inputFormat, budgets } = options;
+  if (opened.unreadable) {
+    sink.problem(opened.unreadable);
+    return "unknown";
   }
-  return { format: "transcript", sha256: createHash("sha256").update(bytes).digest("hex") };
+  const format =
+    inputFormat === undefined
+      ? (FORMATS.find((known) => known.detect(opened.head)) ?? FALLBACK)
+      : FORMATS.find((known) => namesOf(known).includes(inputFormat));
+  if (!format) {
+    const message = `There is no input format ${quote(inputFormat ?? "")}. The formats are ${INPUT_FORMATS.join(", ")}.`;
+    sink.problem({ code: "unknown-format", message });
+    return "unknown";
+  }
+
+  const watched = watch(sink);
+  const reader = await format.open({ sink: format.advice === undefined ? sink : watched, budgets });
+  const steps = opened.read((line) => reader.line(line), format.takesPieces === true);
+  while ((await steps.next()).done !== true);
+  const name = reader.end() ?? format.name;
+
+  const stopped = opened.source.problem();
+  if (stopped) sink.problem(stopped);
+  else if (format.advice !== undefined && watched.isEmpty()) {
+    const cause = opened.head.lines.length === 0 ? "The input is empty." : "No MCP message was found.";
+    sink.problem({ code: "no-messages", message: `${cause} ${format.advice}` });
+  }
+  return name;
+}
+
+/** Passes everything on, and notices whether a message or a problem came by. */
+function watch(sink: CaptureSink): CaptureSink & { isEmpty(): boolean } {
+  let empty = true;
+  return {
+    isEmpty: () => empty,
+    declare: (info) => sink.declare(info),
+    gap: (from) => sink.gap(from),
+    note: (text) => sink.note(text),
+    event(event) {
+      if (event.message !== undefined) empty = false;
+      sink.event(event);
+    },
+    problem(problem) {
+      empty = false;
+      sink.problem(problem);
+    },
+  };
 }

@@ -1,0 +1,34 @@
+import type { Budgets } from "../json/budgets.js";
+import type { CaptureSink } from "../trace/sink.js";
+import type { Head } from "./head.js";
+import type { Line } from "./lines.js";
+
+export interface Context {
+  readonly sink: CaptureSink;
+  readonly budgets: Budgets;
+}
+
+export interface Reader {
+  line(line: Line): void;
+  /** May return a name for the format that is more exact than the one detected. */
+  end(): string | undefined;
+}
+
+/** One kind of capture. To add one, write its file under formats/ and list it in formats/index.ts. */
+export interface Format {
+  readonly name: string;
+  /** The other names that its reader may report. `--input-format` takes them too. */
+  readonly variants?: readonly string[];
+  /** How to get a usable capture, for when this one holds no message. */
+  readonly advice?: string;
+  /** Its reader takes lines of any length, in pieces. */
+  readonly takesPieces?: boolean;
+  detect(head: Head): boolean;
+  open(context: Context): Reader | Promise<Reader>;
+}
+
+export const RECORD_ADVICE = "`mcp-referee record --output run.jsonl -- COMMAND` makes a full transcript.";
+
+export function noteCutOff({ sink }: Context, line: number): void {
+  sink.note(`The input is cut off in the middle of what starts on line ${line}, so that was left out.`);
+}

@@ -1,0 +1,89 @@
+/** The driver's lower level: it sends whatever it is given, right or wrong, and records both directions. */
+import { DEFAULT_BUDGETS } from "../json/budgets.js";
+import { decodeJson } from "../json/decode.js";
+import type { HttpResponseHead } from "../trace/event.js";
+import type { Payload } from "../wire/frame.js";
+import type { Tape, WriteBoundaries } from "./tape.js";
+
+/** Header names are in lower case, and undefined removes one that would be sent. */
+export type HeaderChanges = Readonly<Record<string, string | undefined>>;
+
+export interface LinkOptions {
+  readonly tape: Tape;
+  /** The limit of each wait. */
+  readonly timeoutMs: number;
+  readonly maxMessageBytes?: number | undefined;
+  /** How long a stdio server gets to exit at each step of its shutdown. */
+  readonly graceMs?: number | undefined;
+}
+
+/** What one transport has no use for, it ignores. */
+export interface SendOptions extends WriteBoundaries {
+  readonly headers?: HeaderChanges;
+  /** POST by default. */
+  readonly httpMethod?: string;
+  /** More members for the recorded event, such as a mark on a deliberate fault. */
+  readonly annotations?: Readonly<Record<string, unknown>>;
+}
+
+/** One HTTP request with its response. Its promises settle, at the latest, when it or its link is closed. */
+export interface Exchange {
+  readonly number: number;
+  /** Undefined when the exchange ended without a response. */
+  readonly head: Promise<HttpResponseHead | undefined>;
+  readonly ended: Promise<ExchangeEnd>;
+  /** `waitedMs` records that the driver gave up on a response that had to come. */
+  close(reason: string, waitedMs?: number): void;
+}
+
+export interface ExchangeEnd {
+  readonly head: HttpResponseHead | undefined;
+  /** A body that was no event stream, if it was JSON. */
+  readonly body: unknown;
+  /** The network's error, if that ended it. */
+  readonly failure: NodeJS.ErrnoException | undefined;
+  readonly lastEventId: string | undefined;
+  readonly retryMs: number | undefined;
+}
+
+export interface Link {
+  readonly transport: "stdio" | "http" | "sse";
+  /** Gets each JSON value that the server sends, after it was recorded. Large ids are exact for `keyAt`. */
+  onMessage: (message: unknown) => void;
+  /** Set once nothing more can come. It completes "the server …": "exited with code 1". */
+  readonly endReason: string | undefined;
+  readonly ended: Promise<void>;
+  /** The last lines of a stdio server's standard error. */
+  readonly stderr: readonly string[];
+  /** Sends one line, to which it adds the line feed, or one HTTP body. After the end it sends nothing. */
+  send(body: string | Buffer | undefined, options?: SendOptions): Exchange | undefined;
+  /** Ends the connection and any server process. `waitedMs` is as for an exchange. */
+  close(reason?: string, waitedMs?: number): Promise<void>;
+}
+
+/** The server cannot be started, reached or spoken to. The message is fit for the user. */
+export class DriveError extends Error {
+  readonly code: DriveFailure;
+  readonly stderr: readonly string[];
+
+  constructor(code: DriveFailure, message: string, stderr: readonly string[] = []) {
+    super(message);
+    this.code = code;
+    this.stderr = stderr;
+  }
+}
+
+export type DriveFailure =
+  | "server-unreachable"
+  | "server-ended"
+  | "server-silent"
+  | "server-refused"
+  | "authorization-required"
+  | "unsupported-revision";
+
+/** The JSON value in a payload, or undefined. */
+export function valueOf({ message, raw, abridged }: Payload): unknown {
+  if (raw === undefined) return abridged ? undefined : message;
+  const decoded = decodeJson(raw, DEFAULT_BUDGETS);
+  return decoded.status === "ok" ? decoded.value : undefined;
+}

@@ -1,0 +1,50 @@
+import type { Writable } from "node:stream";
+import { setTimeout as pause } from "node:timers/promises";
+
+/** Without a pause between two writes, the reader would get them as one. */
+const GAP_MS = 2;
+
+export function cutAt(bytes: Buffer, cuts: readonly number[] = []): Buffer[] {
+  const inside = [...new Set(cuts)].filter((cut) => cut > 0 && cut < bytes.length).sort((a, b) => a - b);
+  return [0, ...inside].map((start, index) => bytes.subarray(start, inside[index]));
+}
+
+/** Writes frames in order, each in the pieces that it was cut into. */
+export class PieceWriter {
+  readonly #stream: Writable;
+  #backlog: Promise<void> | undefined;
+
+  constructor(stream: Writable) {
+    this.#stream = stream;
+  }
+
+  /** `onLast` runs just before the last piece goes out, which is at once for a lone piece with none ahead. */
+  write(pieces: readonly Buffer[], onLast: () => void): void {
+    const ahead = this.#backlog;
+    const run = (): Promise<void> => this.#writeAll(pieces, onLast);
+    if (!ahead && pieces.length === 1) return this.#writeOne(pieces[0], onLast);
+    const backlog = (ahead ? ahead.then(run) : run()).then(() => {
+      if (this.#backlog === backlog) this.#backlog = undefined;
+    });
+    this.#backlog = backlog;
+  }
+
+  async flushed(): Promise<void> {
+    await this.#backlog;
+  }
+
+  async #writeAll(pieces: readonly Buffer[], onLast: () => void): Promise<void> {
+    for (const piece of pieces.slice(0, -1)) {
+      if (!this.#stream.writable) return;
+      this.#stream.write(piece);
+      await pause(GAP_MS);
+    }
+    this.#writeOne(pieces.at(-1), onLast);
+  }
+
+  #writeOne(piece: Buffer | undefined, before: () => void): void {
+    if (!piece || !this.#stream.writable) return;
+    before();
+    this.#stream.write(piece);
+  }
+}

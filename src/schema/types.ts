@@ -8,9 +8,38 @@ export interface SchemaViolation {
   readonly actual: unknown;
 }
 
+/** Validation stops at the first violation, so each list has at most one entry. */
 export type SchemaOutcome =
   /** `formats` lists unmet `format` keywords, which are only annotations. */
   | { readonly status: "valid"; readonly formats: readonly SchemaViolation[] }
   | { readonly status: "invalid"; readonly violations: readonly SchemaViolation[] }
-  /** `budget` is set when that is what ran out. */
+  /** `reason` completes "not decided, because …". `budget` is set when that is what ran out. */
   | { readonly status: "unchecked"; readonly reason: string; readonly budget?: BudgetName };
+
+/** A part of a schema that cannot be applied. What it governs goes unchecked. */
+export interface SchemaGap {
+  readonly kind: "dialect" | "vocabulary" | "remote-ref" | "dangling-ref" | "pattern";
+  /** From the root of the schema. */
+  readonly pointer: string;
+  /** The URI or pattern. */
+  readonly text: string;
+}
+
+export type SchemaInspection =
+  | {
+      readonly status: "valid";
+      readonly gaps: readonly SchemaGap[];
+      /** Whether there were any to examine. */
+      readonly has: { readonly references: boolean; readonly patterns: boolean };
+    }
+  /** `dialect` is undefined when none is named and the schema is valid in none. */
+  | { readonly status: "invalid"; readonly dialect: string | undefined; readonly violation: SchemaViolation }
+  | { readonly status: "foreign"; readonly gap: SchemaGap }
+  | { readonly status: "over-budget"; readonly budget: BudgetName };
+
+export interface PreparedSchema {
+  /** Judges the schema itself. */
+  inspect(): SchemaInspection;
+  /** `redacted` holds pointers from the root of `value`. What lies there could be anything. */
+  validate(value: unknown, redacted?: readonly string[]): SchemaOutcome;
+}

@@ -1,0 +1,37 @@
+import type { Budgets } from "../json/budgets.js";
+import type { SchemaDocument } from "./document.js";
+import { Allowance, OverBudget } from "./meter.js";
+import type { Miss } from "./miss.js";
+import { evaluate, type Run } from "./node.js";
+
+/** A recursive schema nests as deep as its value does, and passes several subschemas on each level. */
+const NESTING_PER_LEVEL = 12;
+
+/** Applies schemas to the values of one input, within its budgets. */
+export class Applier {
+  readonly maxDepth: number;
+  readonly #allowance: Allowance;
+
+  constructor(budgets: Budgets) {
+    this.maxDepth = budgets.maxSchemaDepth;
+    this.#allowance = new Allowance(budgets.maxSchemaSteps);
+  }
+
+  /** Throws when a budget runs out; see `budgetBehind`. */
+  apply(document: SchemaDocument, value: unknown): Miss {
+    const granted = this.#allowance.grant(value, document.size);
+    const run: Run = { steps: granted, room: NESTING_PER_LEVEL * this.maxDepth, scope: [] };
+    try {
+      return evaluate(document.root, value, run);
+    } finally {
+      this.#allowance.settle(granted - run.steps, value, document.size);
+    }
+  }
+}
+
+/** The budget that an error stands for. The call stack can run out first if the depth budgets are raised. */
+export function budgetBehind(error: unknown): OverBudget["budget"] {
+  if (error instanceof OverBudget) return error.budget;
+  if (error instanceof RangeError) return "maxSchemaDepth";
+  throw error;
+}

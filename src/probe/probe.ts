@@ -1,0 +1,144 @@
+import type { Client } from "../drive/client.js";
+import { connect } from "../drive/connect.js";
+import { detect, type Detected } from "../drive/detect.js";
+import { DriveError } from "../drive/link.js";
+import type { Target } from "../drive/target.js";
+import { isStateless, REVISIONS, type Revision } from "../spec/revisions.js";
+import { readContent } from "./content.js";
+import { readCatalogue, someOf } from "./lists.js";
+import { sendRefusals } from "./refusals.js";
+import { problemOf, Run, type RunOptions } from "./run.js";
+import { subscribe } from "./subscriptions.js";
+import { listTasks } from "./tasks.js";
+import { callTools, chooseTools } from "./tools.js";
+
+export interface ProbeOptions extends Omit<RunOptions, "revision"> {
+  /** By default, the newest that the server speaks. */
+  readonly revision?: Revision | "all" | undefined;
+  /** Leaves out the requests that should be refused. */
+  readonly polite?: boolean | undefined;
+  /** Called after each revision, when all of its events are on the tape. */
+  readonly onAttempt?: (attempt: Attempt) => void;
+}
+
+export interface Attempt {
+  readonly revision: Revision;
+  /** Why the server does not speak this revision; undefined if it does, or failed before that was known. */
+  readonly unsupported: string | undefined;
+}
+
+/** Drives a server through its features. What it sees goes on the tape; what it could not do is a problem. */
+export async function probe(target: Target, options: ProbeOptions): Promise<void> {
+  const { revision: wanted, tools, onProblem } = options;
+  let detected: Detected;
+  try {
+    const isSettled =
+      target.transport !== "auto" && wanted !== undefined && wanted !== "all" && !isStateless(wanted);
+    detected = isSettled ? { target, revision: wanted } : await detect(target, options);
+  } catch (error) {
+    return report(error, options);
+  }
+  const listed = new Set<string>();
+  const reasons: string[] = [];
+  const revisions = wanted === "all" ? REVISIONS : [wanted ?? detected.revision];
+  for (const revision of revisions) {
+    const outcome = await attempt(detected, revision, options, listed);
+    const unsupported = outcome.status === "unsupported" ? outcome.reason : undefined;
+    options.onAttempt?.({ revision, unsupported });
+    if (outcome.status === "unusable") return;
+    if (unsupported !== undefined) reasons.push(unsupported);
+  }
+  const unknown = typeof tools === "string" ? [] : tools.filter((name) => !listed.has(name));
+  if (reasons.length === revisions.length) {
+    onProblem({ code: "unsupported-revision", message: reasons[0] ?? "" });
+  } else if (unknown.length > 0) {
+    const has = listed.size > 0 ? `It lists ${someOf([...listed])}.` : "It lists no tools.";
+    onProblem({
+      code: "unknown-tool",
+      message: `--tools names ${someOf(unknown)}, which the server lacks. ${has}`,
+    });
+  }
+}
+
+type Outcome =
+  | { readonly status: "probed" }
+  | { readonly status: "unsupported"; readonly reason: string }
+  /** No other revision would fare better. */
+  | { readonly status: "unusable" };
+
+async function attempt(
+  { target, revision: newest }: Detected,
+  revision: Revision,
+  options: ProbeOptions,
+  listed: Set<string>,
+): Promise<Outcome> {
+  if (isStateless(revision) && !isStateless(newest)) {
+    return {
+      status: "unsupported",
+      reason: `The server did not answer server/discover as a server of ${revision} does.`,
+    };
+  }
+  const runOptions = { ...options, revision };
+  let client: Client;
+  try {
+    client = await connect(target, runOptions);
+  } catch (error) {
+    const isRefusal =
+      error instanceof DriveError && ["unsupported-revision", "server-refused"].includes(error.code);
+    if (isRefusal && options.revision !== undefined) return { status: "unsupported", reason: error.message };
+    report(error, options);
+    // A server that works in another revision has only shown that this one breaks it.
+    const mayWorkOtherwise = error instanceof DriveError && error.code === "server-ended";
+    return { status: mayWorkOtherwise && options.revision === "all" ? "probed" : "unusable" };
+  }
+  if (client.revision !== revision && options.revision !== undefined) {
+    await client.close();
+    return {
+      status: "unsupported",
+      reason: `The server offers ${client.revision} when asked for ${revision}.`,
+    };
+  }
+  const run = new Run(target, runOptions, client);
+  try {
+    await takeSteps(run, options.polite === true, listed);
+  } catch (error) {
+    report(error, options);
+  } finally {
+    await run.close();
+  }
+  return { status: "probed" };
+}
+
+async function takeSteps(run: Run, polite: boolean, listed: Set<string>): Promise<void> {
+  const harmless = run.isStateless ? "server/discover" : "ping";
+  // Zero and strings are the legal ids that servers most often lose.
+  await run.ask(harmless, undefined, { id: 0 });
+  await run.ask(harmless, undefined, { id: "probe" });
+  if (!run.isStateless && run.declares("logging")) await run.ask("logging/setLevel", { level: "debug" });
+  const catalogue = await readCatalogue(run);
+  for (const { key } of catalogue.tools) listed.add(key);
+  const tools = chooseTools(run, catalogue.tools);
+  const unsubscribe = await subscribe(run, catalogue);
+  await readContent(run, catalogue);
+  await callTools(run, tools);
+  await listTasks(run);
+  await unsubscribe();
+  await cancelAtOnce(run, harmless);
+  if (!run.isStateless) await (await run.client()).notify("notifications/roots/list_changed");
+  // An answer now shows that the server survived the notifications.
+  await run.ask(harmless);
+  if (!polite) await sendRefusals(run, catalogue, tools);
+}
+
+/** The response may cross the cancellation, and either way the server has to carry on. */
+async function cancelAtOnce(run: Run, method: string): Promise<void> {
+  const call = (await run.client()).start(method);
+  // Over HTTP, the cancellation must not get there before the request.
+  await Promise.race([call.exchange?.head, call.reply]);
+  call.cancel();
+}
+
+function report(error: unknown, { onProblem }: ProbeOptions): void {
+  if (!(error instanceof DriveError)) throw error;
+  onProblem(problemOf(error));
+}

@@ -1,0 +1,134 @@
+import type { Client, ClientOptions, RequestOptions } from "../drive/client.js";
+import { connect } from "../drive/connect.js";
+import { DriveError } from "../drive/link.js";
+import { failureOf, httpStatusOf, resultOf, type Reply } from "../drive/reply.js";
+import { requestWithRounds } from "../drive/rounds.js";
+import type { Target } from "../drive/target.js";
+import type { ToolSelection } from "../drive/tools.js";
+import { quote } from "../json/describe.js";
+import { asObject, asString, member, type WireObject } from "../json/value.js";
+import { META } from "../spec/names.js";
+import { isStateless, type Revision } from "../spec/revisions.js";
+import type { Problem } from "../trace/sink.js";
+
+/** How often a server that died or hung is started again, and how many requests may go unanswered. */
+const MOST_SETBACKS = 3;
+
+export interface RunOptions extends ClientOptions {
+  readonly tools: ToolSelection;
+  /** Arguments by tool name, in place of those built from the tool's schema. */
+  readonly toolArguments: Readonly<Record<string, unknown>>;
+  readonly onProblem: (problem: Problem) => void;
+  readonly onNote: (text: string) => void;
+}
+
+export function problemOf({ code, message, stderr }: DriveError): Problem {
+  const tail = stderr.length > 0 ? ` Its standard error ends with:\n${stderr.join("\n")}` : "";
+  return { code, message: message + tail };
+}
+
+/** The probing of one revision. It outlives the server: after a crash or a hang it starts another. */
+export class Run {
+  readonly target: Target;
+  readonly options: RunOptions;
+  readonly revision: Revision;
+  /** The id of a task that has run to its end. */
+  finishedTask: string | undefined;
+  readonly #declared: WireObject | undefined;
+  #client: Client;
+  /** The client whose end a problem already explains. */
+  #explained: Client | undefined;
+  #setbacks = 0;
+  #tokens = 0;
+
+  constructor(target: Target, options: RunOptions, client: Client) {
+    this.target = target;
+    this.revision = client.revision;
+    this.options = { ...options, revision: client.revision };
+    this.#declared = client.serverCapabilities;
+    this.#client = client;
+  }
+
+  get isStateless(): boolean {
+    return isStateless(this.revision);
+  }
+
+  /** Whether the server declares the capability at this path. Without any declaration, the lists are tried. */
+  declares(...path: string[]): boolean {
+    if (!this.#declared) return ["tools", "resources", "prompts"].includes(path.join("."));
+    return Boolean(path.reduce<unknown>(member, this.#declared));
+  }
+
+  /** A client with a live server. Throws a DriveError when the run cannot go on. */
+  async client(): Promise<Client> {
+    if (this.#client.isOpen && this.#setbacks <= MOST_SETBACKS) return this.#client;
+    await this.close();
+    if (this.#setbacks > MOST_SETBACKS) {
+      const message = `The probe of ${this.revision} stopped early, because the server failed ${this.#setbacks} times.`;
+      throw new DriveError("server-ended", message);
+    }
+    this.#client = await connect(this.target, this.options);
+    return this.#client;
+  }
+
+  /** `_meta` that invites progress and logs. Tokens are strings and integers in turn, as either is legal. */
+  invitation(): WireObject {
+    const number = ++this.#tokens;
+    const logs = this.isStateless && this.declares("logging") && { [META.logLevel]: "debug" };
+    return { progressToken: number % 2 === 0 ? number : `progress-${number}`, ...logs };
+  }
+
+  /** Sends a valid request, through all of its input rounds. */
+  async ask(method: string, params?: WireObject, options?: RequestOptions): Promise<Reply> {
+    const reply = await requestWithRounds(await this.client(), method, params, options);
+    const what = nameOf(method, params);
+    const status = httpStatusOf(reply);
+    const isTurnedAway = reply.kind === "error" && (status === 401 || status === 403 || status === 429);
+    if (reply.kind !== "result" && (reply.kind !== "error" || isTurnedAway)) await this.report(what, reply);
+    if (resultOf(reply)?.resultType === "input_required") {
+      this.options.onNote(`The server kept asking for input on ${what}, so its final result was not seen.`);
+    }
+    return reply;
+  }
+
+  /** Sends a request that the server should refuse. Any HTTP status is an answer, for the judge to weigh. */
+  async challenge(
+    what: string,
+    method: string,
+    params?: WireObject,
+    options?: RequestOptions,
+  ): Promise<void> {
+    const reply = await (await this.client()).request(method, params, options);
+    if (reply.kind !== "result" && reply.kind !== "error" && httpStatusOf(reply) === undefined) {
+      await this.report(`${method} with ${what}`, reply);
+    }
+  }
+
+  /** Records that a request has no result, so that the verdict cannot be a pass. */
+  async report(what: string, reply: Exclude<Reply, { kind: "result" }>): Promise<void> {
+    const { link, isOpen } = this.#client;
+    if (!isOpen) {
+      await link.ended;
+      this.#explained = this.#client;
+    }
+    if (reply.kind !== "error" && httpStatusOf(reply) === undefined) this.#setbacks++;
+    this.options.onProblem(problemOf(failureOf(what, reply, link)));
+  }
+
+  async close(): Promise<void> {
+    const client = this.#client;
+    if (!client.isOpen && client !== this.#explained) {
+      this.#setbacks++;
+      const message = `The server ${client.link.endReason} in the middle of the session.`;
+      this.options.onProblem(problemOf(new DriveError("server-ended", message, client.link.stderr)));
+    }
+    this.#explained = client;
+    await client.close();
+  }
+}
+
+/** A request in a few words: `tools/call "search"`. */
+export function nameOf(method: string, params: WireObject | undefined): string {
+  const subject = asString(params?.name ?? params?.uri ?? asObject(params?.ref)?.name);
+  return subject === undefined ? method : `${method} ${quote(subject)}`;
+}

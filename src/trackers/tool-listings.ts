@@ -1,0 +1,136 @@
+/** What each session has been told of the server's tools, and whether that still holds. */
+import { defineSlot, defineTracker } from "../engine/tracker.js";
+import { notification, result } from "../engine/trigger.js";
+import { keyAt, textKey, type Key } from "../json/key.js";
+import { asObject } from "../json/value.js";
+import type { Message } from "../session/subject.js";
+import type { RequestRecord, Session } from "../session/types.js";
+import { isStateless } from "../spec/revisions.js";
+import { pageIn, type ToolPage } from "./tool-pages.js";
+
+/** One page, linked to those that came before it in the same pass through the list. */
+export interface Listing {
+  readonly page: ToolPage;
+  readonly earlier: Listing | undefined;
+  readonly pages: number;
+  readonly line: number;
+  /** The line of the request for the first page. */
+  readonly askedAt: number;
+  /** The pages follow one another from the first, with no change announced between them. */
+  readonly unbroken: boolean;
+  readonly nextCursor: Key | undefined;
+  /** Who asked; see `audienceOf`. */
+  readonly audience: string | undefined;
+  /** In milliseconds since the epoch, where the revision has a time to live and the capture has times. */
+  readonly expires: number | undefined;
+  /** A change was announced on another stream while this page was on its way. */
+  readonly crossedChange: boolean;
+  readonly sawServer: boolean;
+}
+
+export interface Catalogue {
+  current: Listing | undefined;
+  /** The latest pass that reached the last page. */
+  complete: Listing | undefined;
+  /** The line of the latest sign that the tools have changed; 0 if there was none. */
+  changedAt: number;
+}
+
+const MOST_PAGES = 1000;
+
+/** A time to live of 0 is what SDKs send unasked. It is no sign that the tools change by the second. */
+const TRUSTED_WITHOUT_TTL_MS = 60_000;
+
+export const catalogues = defineSlot<Session, Catalogue>("session", () => ({
+  current: undefined,
+  complete: undefined,
+  changedAt: 0,
+}));
+
+/** Over HTTP, a list may differ by credentials, which some clients put in the address. */
+export function audienceOf({ exchange }: RequestRecord, session: Session): string | undefined {
+  if (exchange === undefined || !session.shared) return undefined;
+  const { url, headers } = exchange.request;
+  const credential = headers.authorization ?? headers["x-api-key"];
+  return textKey(credential === undefined ? url : `${url} ${credential}`);
+}
+
+export function isComplete(listing: Listing): boolean {
+  return listing.unbroken && listing.nextCursor === undefined;
+}
+
+/** First page first. */
+export function pagesOf(listing: Listing | undefined): Listing[] {
+  const pages = [];
+  for (let one = listing; one !== undefined; one = one.earlier) pages.push(one);
+  return pages.reverse();
+}
+
+/** What the session's listing becomes with this `tools/list` result. */
+export function listingWith(message: Message): Listing | undefined {
+  const { request, session, body, line } = message;
+  const page = pageIn(message);
+  if (page === undefined || request === undefined) return undefined;
+  const { current, changedAt } = catalogues.of(session);
+  const cursor = keyAt(request.params, "cursor");
+  const audience = audienceOf(request, session);
+  const follows = cursor !== undefined && cursor === current?.nextCursor && audience === current.audience;
+  const earlier = follows && current.line > changedAt && current.pages < MOST_PAGES ? current : undefined;
+  return {
+    page,
+    earlier,
+    pages: (earlier?.pages ?? 0) + 1,
+    line,
+    askedAt: earlier?.askedAt ?? request.line,
+    unbroken: earlier?.unbroken ?? (cursor === undefined && request.whole),
+    nextCursor: keyAt(body, "nextCursor"),
+    audience,
+    expires: expiryOf(message),
+    crossedChange: session.transport === "http" && changedAt > request.line,
+    sawServer: session.sawEveryId("server"),
+  };
+}
+
+function expiryOf({ revision, event, body }: Message): number | undefined {
+  if (!isStateless(revision) || event.time === undefined) return undefined;
+  const ttl = body?.ttlMs;
+  return Date.parse(event.time) + (typeof ttl === "number" && ttl > 0 ? ttl : TRUSTED_WITHOUT_TTL_MS);
+}
+
+/** A completed pass and the one before it, when both were made for the same caller. */
+export function passesToCompare(message: Message): { before: Listing; after: Listing } | undefined {
+  const before = catalogues.peek(message.session)?.complete;
+  const after = before && listingWith(message);
+  return after && isComplete(after) && after.audience === before.audience ? { before, after } : undefined;
+}
+
+/** Undefined when some cannot be read, or were dropped. */
+export function namesIn(listing: Listing): string[] | undefined {
+  const contents = pagesOf(listing).map(({ page }) => page.content);
+  if (!contents.every((content) => content?.whole)) return undefined;
+  return contents.flatMap((content) => content?.tools.map((tool) => tool.name) ?? []);
+}
+
+export const toolListingTracker = defineTracker({
+  on: [result("tools/list"), notification("notifications/tools/list_changed")],
+  abridged: true,
+  update(message) {
+    const catalogue = catalogues.of(message.session);
+    const listing = message.kind === "result" ? listingWith(message) : undefined;
+    if (listing === undefined) {
+      // A list that cannot be read may have brought any change.
+      catalogue.changedAt = message.line;
+      return;
+    }
+    if (catalogue.current?.pages === MOST_PAGES && listing.pages === 1 && !listing.unbroken) {
+      const text = `A tool list has more than ${MOST_PAGES} pages, so calls of its first tools are not checked.`;
+      message.session.capture.problem({ code: "table-full", message: text, line: message.line });
+    }
+    catalogue.current = listing;
+    if (isComplete(listing)) catalogue.complete = listing;
+  },
+});
+
+export function declaresToolChanges(session: Session): boolean {
+  return asObject(session.capabilities.server?.tools)?.listChanged === true;
+}

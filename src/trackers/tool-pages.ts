@@ -1,0 +1,133 @@
+/** The pages of `tools/list` results, kept once for a whole capture however many sessions list them. */
+import { defineSlot } from "../engine/tracker.js";
+import { textKey } from "../json/key.js";
+import { asObject, isArray, isObject, type WireObject } from "../json/value.js";
+import { headerAnnotationsOf, NO_ANNOTATIONS, type HeaderAnnotations } from "../schema/header-annotations.js";
+import { prepareSchema, redactedBelow, type PreparedSchema } from "../schema/index.js";
+import type { Message } from "../session/subject.js";
+import type { Capture, RequestRecord } from "../session/types.js";
+import { isStateless, PROFILES } from "../spec/revisions.js";
+
+/** `unreadable`: it is no object, or a part of it was redacted. */
+export type ToolSchema = PreparedSchema | "absent" | "unreadable";
+
+export interface ToolDefinition {
+  /** Cut short, with a digest, if it is very long. */
+  readonly name: string;
+  /** Its place in the page. */
+  readonly index: number;
+  /** The same for two tools exactly when they are called and answered in the same way. */
+  readonly signature: string;
+  readonly taskSupport: unknown;
+  readonly inputSchema: ToolSchema;
+  readonly outputSchema: ToolSchema;
+  readonly headers: HeaderAnnotations;
+}
+
+export interface PageContent {
+  /** Those that have a name, in the order listed. */
+  readonly tools: readonly ToolDefinition[];
+  /** `ambiguous`: the name is listed twice, with different definitions. */
+  readonly byName: ReadonlyMap<string, ToolDefinition | "ambiguous">;
+  /** Every entry has a name that can be read. */
+  readonly whole: boolean;
+}
+
+export interface ToolPage {
+  readonly digest: string;
+  /** Undefined once it was dropped to make room. */
+  content: PageContent | undefined;
+}
+
+/** In characters of JSON. A page counts for at least LEAST_SIZE, which bounds their number. */
+const MOST_KEPT = 2 ** 23;
+const LEAST_SIZE = 256;
+
+class PageStore {
+  readonly #entries = new Map<string, { readonly page: ToolPage; readonly size: number }>();
+  #size = 0;
+
+  intern(text: string, read: () => PageContent): ToolPage {
+    const digest = textKey(text);
+    const known = this.#entries.get(digest);
+    const entry = known ?? { page: { digest, content: read() }, size: Math.max(text.length, LEAST_SIZE) };
+    if (known === undefined) this.#makeRoom(entry.size);
+    // The map's order is that of the latest listing.
+    this.#entries.delete(digest);
+    this.#entries.set(digest, entry);
+    return entry.page;
+  }
+
+  #makeRoom(size: number): void {
+    this.#size += size;
+    if (this.#size <= MOST_KEPT) return;
+    for (const [digest, entry] of this.#entries) {
+      if (this.#size <= MOST_KEPT * 0.9) return;
+      this.#entries.delete(digest);
+      this.#size -= entry.size;
+      entry.page.content = undefined;
+    }
+  }
+}
+
+const store = defineSlot<Capture, PageStore>("capture", () => new PageStore());
+const latest = defineSlot<RequestRecord, { line: number; page: ToolPage | undefined }>("request", () => ({
+  line: 0,
+  page: undefined,
+}));
+
+/** The page in a `tools/list` result; undefined when it has no array of tools. */
+export function pageIn(message: Message): ToolPage | undefined {
+  const tools = message.body?.tools;
+  if (!isArray(tools) || message.request === undefined) return undefined;
+  const memo = latest.of(message.request);
+  if (memo.line !== message.line || memo.page?.content === undefined) {
+    const text = JSON.stringify([
+      message.revision,
+      redactedBelow(message.event.redacted, "/result/tools"),
+      tools,
+    ]);
+    memo.line = message.line;
+    memo.page = store.of(message.session.capture).intern(text, () => readPage(tools, message));
+  }
+  return memo.page;
+}
+
+function readPage(entries: readonly unknown[], message: Message): PageContent {
+  const tools = entries.flatMap((entry, index) => (isObject(entry) && readTool(entry, index, message)) || []);
+  const byName = new Map<string, ToolDefinition | "ambiguous">();
+  for (const tool of tools) {
+    const earlier = byName.get(tool.name) ?? tool;
+    byName.set(
+      tool.name,
+      earlier !== "ambiguous" && earlier.signature === tool.signature ? earlier : "ambiguous",
+    );
+  }
+  return { tools, byName, whole: tools.length === entries.length };
+}
+
+function readTool(
+  tool: WireObject,
+  index: number,
+  { event, revision, session }: Message,
+): ToolDefinition | undefined {
+  const { budgets } = session.capture;
+  const isRedacted = (name: string): boolean =>
+    redactedBelow(event.redacted, `/result/tools/${index}/${name}`) !== undefined;
+  const schemaAt = (name: string): ToolSchema => {
+    if (tool[name] === undefined) return "absent";
+    if (!isObject(tool[name]) || isRedacted(name)) return "unreadable";
+    return prepareSchema(tool[name], PROFILES[revision].defaultDialect, budgets);
+  };
+  if (typeof tool.name !== "string" || isRedacted("name")) return undefined;
+  const mirrors = isStateless(revision) && !isRedacted("inputSchema");
+  return {
+    name: textKey(tool.name),
+    index,
+    signature: textKey(JSON.stringify([tool.inputSchema, tool.outputSchema, tool.execution])),
+    taskSupport: asObject(tool.execution)?.taskSupport,
+    inputSchema: schemaAt("inputSchema"),
+    outputSchema: schemaAt("outputSchema"),
+    headers: mirrors ? headerAnnotationsOf(tool.inputSchema, budgets.maxSchemaDepth) : NO_ANNOTATIONS,
+  };
+}

@@ -7,7 +7,7 @@ const MOST_STEPS = 5000;
 const DEEPEST = 24;
 /** Below this depth only what is required is filled in, which ends a recursive schema. */
 const DEEPEST_OPTIONAL = 3;
-const MOST_ITEMS = 1000;
+const MOST_ITEMS = 200;
 
 /** Which properties to fill in. */
 export type Fill = "required" | "all";
@@ -32,6 +32,7 @@ export function exampleOf(schema: unknown, fill: Fill = "required"): unknown {
 
 function build(source: unknown, place: Place, walk: Walk): unknown {
   if (place.depth > DEEPEST || ++walk.steps > MOST_STEPS) return null;
+  if (place.depth > DEEPEST_OPTIONAL && offersNull(source)) return null;
   const schema = flatten(source, walk, 0);
   const given = givenValues(schema, place);
   if (given.length > 0) return given[place.variant % given.length];
@@ -42,6 +43,13 @@ function build(source: unknown, place: Place, walk: Walk): unknown {
     return exampleNumber(schema, type === "integer", place.variant);
   if (type === "boolean") return place.variant % 2 === 1;
   return type === "null" ? null : exampleString(schema, place.name, place.variant);
+}
+
+function offersNull(schema: unknown): boolean {
+  const options = [member(schema, "anyOf"), member(schema, "oneOf"), member(schema, "type")]
+    .filter(isArray)
+    .flat();
+  return options.some((option) => option === "null" || member(option, "type") === "null");
 }
 
 /** Values that the schema's author wrote down. */

@@ -11,11 +11,11 @@ import { fileURLToPath } from "node:url";
 import { _, Ajv, Name, nil, type Code, type KeywordCxt } from "ajv";
 import standalone from "ajv/dist/standalone/index.js";
 import { transform } from "esbuild";
-import { catalogOf, type NamedType } from "../src/spec/contracts/catalog.js";
+import { typesOf } from "../src/spec/contracts/catalog.js";
 import { FORMATS } from "../src/spec/contracts/formats.js";
 import { toJsonSchema, type JsonSchema } from "../src/spec/contracts/json-schema.js";
 import type { Shape } from "../src/spec/contracts/shape.js";
-import { REVISIONS, type Revision } from "../src/spec/revisions.js";
+import { REVISIONS } from "../src/spec/revisions.js";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const CONTRACTS = join(ROOT, "src/spec/contracts");
@@ -61,7 +61,7 @@ function generate(): string {
   const compiler = new Compiler();
   const table = new Map<string, string[]>();
   REVISIONS.forEach((revision, index) => {
-    for (const { name, type } of namedTypes(revision)) {
+    for (const { name, type } of typesOf(revision)) {
       const shape = type(revision);
       if (!shape) continue;
       const row = table.get(name) ?? REVISIONS.map(() => "undefined");
@@ -77,18 +77,23 @@ function generate(): string {
   ].join("\n");
 }
 
-function namedTypes(revision: Revision): NamedType[] {
-  const { methods, errorData, inputResponses } = catalogOf(revision);
-  return [
-    ...methods.flatMap(({ params, result, whenTaskRequested, byTaskMethod }) => [
-      params,
-      result,
-      whenTaskRequested,
-      ...byTaskMethod.values(),
-    ]),
-    ...errorData.values(),
-    ...inputResponses.values(),
-  ].filter((named) => named !== undefined);
+/**
+ * A failed check returns false at once, so the counts, flags and paths that ajv keeps for its errors are
+ * dead code, and most of what each start-up would parse. test/contracts/readers.test.ts holds the result
+ * against ajv's untouched output.
+ */
+function withoutBookkeeping(code: string): string {
+  return code
+    .replaceAll("export const ", "const ")
+    .replaceAll(/\(data, \{instancePath=[^}]*\}=\{\}\)/g, "(data)")
+    .replaceAll(/validate\d+\.errors = (\[\{\}\]|vErrors);/g, "")
+    .replaceAll(/\b(_errs\d+ === errors|errors === _errs\d+|errors === 0)\b/g, "true")
+    .replaceAll(
+      /(const _errs\d+ = errors|var valid\d+ = true|let vErrors = null|let errors = 0|let missing\d+);/g,
+      "",
+    )
+    .replaceAll(/if\((!?)valid\d+\)/g, "if($1true)")
+    .replaceAll(/ && \(missing\d+ = "[^"]*"\)/g, "");
 }
 
 /**
@@ -134,7 +139,7 @@ class Compiler {
 
   code(): string {
     const names = Object.fromEntries([...this.#names.values()].map(({ str }) => [str, str]));
-    return standalone.default(this.#ajv, names).replaceAll("export const ", "const ");
+    return withoutBookkeeping(standalone.default(this.#ajv, names));
   }
 
   #schemaOf(shape: Shape): JsonSchema {

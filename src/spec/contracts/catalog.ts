@@ -26,13 +26,28 @@ export interface Catalog {
 
 export function catalogOf(revision: Revision): Catalog {
   return {
-    methods: METHODS.filter((definition) => inRange(revision, definition)).map(typesOf),
+    methods: METHODS.filter((definition) => inRange(revision, definition)).map(methodTypesOf),
     errorData: named("error", ERROR_DATA),
     inputResponses: named("input", INPUT_RESPONSES),
   };
 }
 
-function typesOf(definition: MethodDefinition): MethodTypes {
+/** Everything in the catalog, as one list. */
+export function typesOf(revision: Revision): NamedType[] {
+  const { methods, errorData, inputResponses } = catalogOf(revision);
+  return [
+    ...methods.flatMap(({ params, result, whenTaskRequested, byTaskMethod }) => [
+      params,
+      result,
+      whenTaskRequested,
+      ...byTaskMethod.values(),
+    ]),
+    ...errorData.values(),
+    ...inputResponses.values(),
+  ].filter((named) => named !== undefined);
+}
+
+function methodTypesOf(definition: MethodDefinition): MethodTypes {
   const { method, params, result } = definition;
   return {
     definition,

@@ -3,7 +3,7 @@ import { valueAt } from "../json/pointer.js";
 import { asObject, isArray, isObject, member, type WireObject } from "../json/value.js";
 import { exampleNumber, exampleString, numberAt } from "./example-scalars.js";
 
-const MOST_STEPS = 5000;
+const MOST_STEPS = 20_000;
 const DEEPEST = 24;
 /** Below this depth only what is required is filled in, which ends a recursive schema. */
 const DEEPEST_OPTIONAL = 3;
@@ -31,7 +31,7 @@ export function exampleOf(schema: unknown, fill: Fill = "required"): unknown {
 }
 
 function build(source: unknown, place: Place, walk: Walk): unknown {
-  if (place.depth > DEEPEST || ++walk.steps > MOST_STEPS) return null;
+  if (++walk.steps > MOST_STEPS || place.depth > DEEPEST) return null;
   if (place.depth > DEEPEST_OPTIONAL && offersNull(source)) return null;
   const schema = flatten(source, walk, 0);
   const given = givenValues(schema, place);

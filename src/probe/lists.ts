@@ -56,6 +56,7 @@ export async function readList(run: Run, method: string, field: string, keyField
       return [...items.values()];
     }
     cursors.add(textKey(nextCursor));
+    run.paged.add(method);
     params = { cursor: nextCursor };
   }
   const message = `${method} had not ended after ${plural(cursors.size, "page")} with ${plural(items.size, "item")}, so the rest was not read.`;

@@ -34,9 +34,7 @@ export async function sendRefusals(run: Run, catalogue: Catalogue, tools: readon
 }
 
 async function challengeFeatures(run: Run, { prompts }: Catalogue): Promise<void> {
-  for (const list of ["tools", "resources", "prompts"].filter((name) => run.declares(name))) {
-    await run.challenge("a made-up cursor", `${list}/list`, { cursor: UNKNOWN });
-  }
+  for (const method of run.paged) await run.challenge("a made-up cursor", method, { cursor: UNKNOWN });
   if (run.declares("resources"))
     await run.challenge("an unknown URI", "resources/read", { uri: UNKNOWN_URI });
   if (run.declares("prompts")) await run.challenge("an unknown name", "prompts/get", { name: UNKNOWN });

@@ -34,6 +34,8 @@ export class Run {
   readonly revision: Revision;
   /** The id of a task that has run to its end. */
   finishedTask: string | undefined;
+  /** The list methods that gave a cursor. */
+  readonly paged = new Set<string>();
   readonly #declared: WireObject | undefined;
   #client: Client;
   /** The client whose end a problem already explains. */

@@ -178,6 +178,31 @@ export function vocabularyOf(schemas: unknown): Vocabulary {
   return { members: [...members], words: [...words] };
 }
 
+/**
+ * Removes or replaces each member of `value` in turn, in place, pausing after each edit. Random edits seldom
+ * reach a deep field; this reaches every one. `seen` holds the places already done, so each is done once.
+ */
+export function* sweep(value: unknown, place: string, seen: Set<string>): Generator<void> {
+  if (Array.isArray(value)) for (const item of value) yield* sweep(item, `${place}/*`, seen);
+  if (!isObject(value)) return;
+  const object = value as Record<string, unknown>;
+  const tag = object.type ?? object.method ?? object.resultType ?? "";
+  for (const [name, original] of Object.entries(object)) {
+    const here = `${place}(${tag})/${name.replace(/^key\/\d/, "*")}`;
+    if (!seen.has(here)) {
+      seen.add(here);
+      Reflect.deleteProperty(object, name);
+      yield;
+      for (const replacement of [null, 1.5, "text?", {}]) {
+        object[name] = replacement;
+        yield;
+      }
+      object[name] = original;
+    }
+    yield* sweep(original, here, seen);
+  }
+}
+
 export function containersIn(value: unknown): Record<string, unknown>[] {
   if (typeof value !== "object" || value === null) return [];
   return [value as Record<string, unknown>, ...Object.values(value).flatMap(containersIn)];

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { isObject } from "../../../src/json/value.js";
 import { contractsOf } from "../../../src/spec/contracts/index.js";
 import { inRange, REVISIONS, type Revision } from "../../../src/spec/revisions.js";
-import { Sampler, vocabularyOf } from "../../contracts/samples.js";
+import { Sampler, sweep, vocabularyOf } from "../../contracts/samples.js";
 import { DIFFERENCES, edited } from "./differences.js";
 import {
   membersOfUnion,
@@ -30,12 +30,15 @@ function* messages(revision: Revision): Generator<{ subject: Subject; value: unk
   const weighted = subjects.flatMap((subject) =>
     Array(Math.ceil(Math.sqrt(JSON.stringify(subject.schema ?? "").length) / 10)).fill(subject),
   );
+  const swept = new Set<string>();
   for (let index = 0; index < MESSAGES; index++) {
     const subject = sampler.pick(weighted);
     const value =
       index % 2 && subject.schema
         ? sampler.value(subject.schema)
         : subject.unwrap(sampler.value(ref(subject.name)));
+    const steps = sweep(value, subject.name, swept);
+    while (!steps.next().done) yield { subject, value };
     for (let edits = sampler.pick([0, 1, 1, 1, 2]); edits > 0 && isObject(value); edits--)
       sampler.mutate(value, vocabulary);
     yield { subject, value };
@@ -67,7 +70,7 @@ describe.each(REVISIONS)("%s", (revision) => {
     expect(Object.fromEntries(ours)).toEqual(Object.fromEntries(expected));
   });
 
-  test(`agrees with the official schema on ${MESSAGES} messages, but for the listed differences`, () => {
+  test(`agrees with the official schema on over ${MESSAGES} messages, but for the listed differences`, () => {
     const differences = DIFFERENCES.filter((difference) => inRange(revision, difference));
     const asPublished = validatorFor(definitions);
     const asEdited = validatorFor(edited(definitions, revision, differences));
@@ -79,12 +82,14 @@ describe.each(REVISIONS)("%s", (revision) => {
     );
     const disagreements = [];
     const verdicts = new Set<string>();
+    let count = 0;
     let validCount = 0;
 
     for (const { subject, value } of messages(revision)) {
       const faults = subject.check(value);
       const valid = faults?.length === 0;
       const document = subject.wrap(value);
+      count++;
       if (valid) validCount++;
       verdicts.add(`${subject.name} ${valid}`);
       if (valid !== asEdited(subject.name, document)) {
@@ -98,7 +103,7 @@ describe.each(REVISIONS)("%s", (revision) => {
     expect(disagreements.sort((a, b) => a.value?.length - b.value?.length).slice(0, 5)).toEqual([]);
     expect([...unseen.keys()], "differences that decided no message").toEqual([]);
     expect(verdicts.size, "each subject is seen valid and invalid").toBe(subjects.length * 2);
-    expect(validCount / MESSAGES).toBeGreaterThan(0.3);
-    expect(validCount / MESSAGES).toBeLessThan(0.7);
+    expect(validCount / count).toBeGreaterThan(0.3);
+    expect(validCount / count).toBeLessThan(0.7);
   });
 });

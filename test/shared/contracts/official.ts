@@ -22,7 +22,7 @@ export type Definitions = Record<string, Schema>;
 export interface Subject {
   /** Also the name of its entry among the definitions. */
   name: string;
-  /** Ours; undefined where schemas.ts offers none. */
+  /** Where to draw values on our side; undefined where schemas.ts offers nothing. */
   schema: Schema | undefined;
   check(value: WireObject | undefined): readonly ContractFault[] | undefined;
   /** Puts the value where the official definition expects it, and takes it out again. */
@@ -74,6 +74,7 @@ export function resultTypeOf(definitions: Definitions, requestType: string): str
   return definitions[name] ? name : "EmptyResult";
 }
 
+const STRAY_TASK: Schema = { type: "object", properties: { task: {} } };
 const TASK_METHODS = ["tools/call", "sampling/createMessage", "elicitation/create"];
 
 export function officialOf(revision: Revision): { definitions: Definitions; subjects: Subject[] } {
@@ -122,7 +123,11 @@ export function officialOf(revision: Revision): { definitions: Definitions; subj
     if (revision === "2025-11-25" && TASK_METHODS.includes(method)) {
       add(
         { anyOf: [ref("CreateTaskResult"), ref(resultType)] },
-        { name: `${method} task`, schema: undefined, check: answering({ params: { task: {} } }) },
+        {
+          name: `${method} task`,
+          schema: { allOf: [resultSchema(revision, method), STRAY_TASK] },
+          check: answering({ params: { task: {} } }),
+        },
       );
       add(ref(resultType), {
         name: `${method} outcome`,

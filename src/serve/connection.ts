@@ -123,7 +123,11 @@ export class Connection implements Peer {
     let response: WireObject;
     try {
       const outcome = this.#start(request, reply.send, cancel);
-      response = { jsonrpc: "2.0", id: request.id, result: outcome instanceof Promise ? await outcome : outcome };
+      response = {
+        jsonrpc: "2.0",
+        id: request.id,
+        result: outcome instanceof Promise ? await outcome : outcome,
+      };
     } catch (thrown) {
       response = errorResponse(request.id, asRpcError(thrown));
     }

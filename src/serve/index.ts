@@ -45,7 +45,9 @@ export async function serveStdio({ stdin, stdout, stderr, fault: name }: StdioOp
   let exitCode = 0;
   // The server has pipes of its own, so that a crash can cut them as the death of a process would.
   const output = new PassThrough();
-  const input = new Transform({ transform: (chunk: Buffer, _, done) => done(null, fault?.read?.(chunk, host) ?? chunk) });
+  const input = new Transform({
+    transform: (chunk: Buffer, _, done) => done(null, fault?.read?.(chunk, host) ?? chunk),
+  });
   const host: Host = {
     print: (line) => void output.write(`${line}\n`),
     crash(error) {
@@ -57,7 +59,10 @@ export async function serveStdio({ stdin, stdout, stderr, fault: name }: StdioOp
     },
   };
   pipeline(stdin, input, () => undefined);
-  output.pipe(stdout.on("error", (error) => output.destroy(error)), { end: false });
+  output.pipe(
+    stdout.on("error", (error) => output.destroy(error)),
+    { end: false },
+  );
   const flushed = finished(output).catch(() => undefined);
   fault?.start?.(host);
   await runStdio(createServerWith(fault, host), input, output);
@@ -69,7 +74,9 @@ export async function serveStdio({ stdin, stdout, stderr, fault: name }: StdioOp
 /** Listens on loopback only. */
 export async function serveHttp({ port = 0, fault: name }: HttpOptions = {}): Promise<HttpServer> {
   const fault = name === undefined ? undefined : faultNamed(name);
-  const endpoint = new Endpoint(createServerWith(fault, { print: () => undefined, crash: () => void close() }));
+  const endpoint = new Endpoint(
+    createServerWith(fault, { print: () => undefined, crash: () => void close() }),
+  );
   const server = createServer((request, response) => {
     fault?.http?.(request, response);
     if (!response.writableEnded) void endpoint.handle(request, response);

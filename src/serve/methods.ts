@@ -36,7 +36,11 @@ export function checkRequest({ method, params }: Request, revision: Revision): v
   if (fault) throw invalidParams(`Invalid params: expected ${fault.expected} at ${fault.pointer}`);
 }
 
-export function isValidNotification(method: string, params: WireObject | undefined, revision: Revision): boolean {
+export function isValidNotification(
+  method: string,
+  params: WireObject | undefined,
+  revision: Revision,
+): boolean {
   return contractsOf(revision).methods.get(method)?.checkParams(params).length === 0;
 }
 

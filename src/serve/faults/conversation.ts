@@ -51,7 +51,11 @@ export const CONVERSATION_FAULTS: readonly Fault[] = [
     summary: "Reports the steps that are left, so progress falls.",
     send(message) {
       if (message["method"] !== PROGRESS) return;
-      replace(message, "/params/progress", (done) => Number(valueAt(message, "/params/total")) - Number(done));
+      replace(
+        message,
+        "/params/progress",
+        (done) => Number(valueAt(message, "/params/total")) - Number(done),
+      );
     },
   },
   {
@@ -76,7 +80,8 @@ export const CONVERSATION_FAULTS: readonly Fault[] = [
     summary: "Sends log messages for a request that gave no log level.",
     since: "2026-07-28",
     receive(message) {
-      if (valueAt(message, requestMeta(META.logLevel)) === undefined) put(message, requestMeta(META.logLevel), "info");
+      if (valueAt(message, requestMeta(META.logLevel)) === undefined)
+        put(message, requestMeta(META.logLevel), "info");
     },
   },
   {
@@ -84,7 +89,8 @@ export const CONVERSATION_FAULTS: readonly Fault[] = [
     summary: "Asks for roots whether or not the client declared them.",
     since: "2025-06-18",
     receive(message, scene) {
-      const capabilities = scene.method === "initialize" ? "/params/capabilities" : requestMeta(META.clientCapabilities);
+      const capabilities =
+        scene.method === "initialize" ? "/params/capabilities" : requestMeta(META.clientCapabilities);
       if (valueAt(message, `${capabilities}/roots`) === undefined) put(message, `${capabilities}/roots`, {});
     },
   },
@@ -109,7 +115,8 @@ export const CONVERSATION_FAULTS: readonly Fault[] = [
     summary: "Announces changes to the tool list on subscriptions that did not ask for them.",
     since: "2026-07-28",
     receive(message, scene) {
-      if (scene.method === "subscriptions/listen") put(message, "/params/notifications/toolsListChanged", true);
+      if (scene.method === "subscriptions/listen")
+        put(message, "/params/notifications/toolsListChanged", true);
     },
   },
   {

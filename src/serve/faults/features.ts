@@ -24,7 +24,8 @@ export const FEATURE_FAULTS: readonly Fault[] = [
     summary: "Hands back the cursor that it was given, so resources/list never ends.",
     send(message, scene) {
       const cursor = valueAt(scene.cause, "/params/cursor");
-      if (scene.method === "resources/list" && cursor !== undefined) put(message, "/result/nextCursor", cursor);
+      if (scene.method === "resources/list" && cursor !== undefined)
+        put(message, "/result/nextCursor", cursor);
     },
   },
   {
@@ -65,7 +66,8 @@ export const FEATURE_FAULTS: readonly Fault[] = [
     summary: "Gives null for the mean of no numbers, where the output schema wants a number.",
     since: "2025-06-18",
     send(message) {
-      if (valueAt(message, "/result/structuredContent/count") === 0) put(message, "/result/structuredContent/mean", null);
+      if (valueAt(message, "/result/structuredContent/count") === 0)
+        put(message, "/result/structuredContent/mean", null);
     },
   },
   {
@@ -73,7 +75,8 @@ export const FEATURE_FAULTS: readonly Fault[] = [
     summary: "Returns only text for a forecast of 7 days, the most that its schema allows.",
     since: "2025-06-18",
     send(message, scene) {
-      if (valueAt(scene.cause, "/params/arguments/days") === 7) put(message, "/result/structuredContent", undefined);
+      if (valueAt(scene.cause, "/params/arguments/days") === 7)
+        put(message, "/result/structuredContent", undefined);
     },
   },
   {

@@ -12,7 +12,8 @@ function isStatelessRequest({ headers }: IncomingMessage): boolean {
 function changeStatus(response: ServerResponse, from: number, to: number): void {
   const writeHead = response.writeHead.bind(response);
   Object.assign(response, {
-    writeHead: (status: number, headers?: OutgoingHttpHeaders) => writeHead(status === from ? to : status, headers),
+    writeHead: (status: number, headers?: OutgoingHttpHeaders) =>
+      writeHead(status === from ? to : status, headers),
   });
 }
 
@@ -89,4 +90,8 @@ const FAULTS: readonly Fault[] = [
 ];
 
 /** 2024-11-05 has no Streamable HTTP, so it demands none of this. */
-export const HTTP_FAULTS = FAULTS.map((fault): Fault => ({ since: "2025-03-26", transport: "http", ...fault }));
+export const HTTP_FAULTS = FAULTS.map((fault): Fault => ({
+  since: "2025-03-26",
+  transport: "http",
+  ...fault,
+}));

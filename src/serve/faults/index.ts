@@ -6,7 +6,13 @@ import { HTTP_FAULTS } from "./http.js";
 import { MESSAGE_FAULTS } from "./messages.js";
 import { OUTAGE_FAULTS } from "./outages.js";
 
-const FAULTS = [...MESSAGE_FAULTS, ...FEATURE_FAULTS, ...CONVERSATION_FAULTS, ...OUTAGE_FAULTS, ...HTTP_FAULTS];
+const FAULTS = [
+  ...MESSAGE_FAULTS,
+  ...FEATURE_FAULTS,
+  ...CONVERSATION_FAULTS,
+  ...OUTAGE_FAULTS,
+  ...HTTP_FAULTS,
+];
 
 /** One entry of `serve --list-faults --format json`. */
 export interface FaultInfo {

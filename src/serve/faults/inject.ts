@@ -52,7 +52,13 @@ class FaultyPeer implements Peer {
   }
 
   /** Shows a message to one hook of the fault, in the revisions that the fault has. */
-  #passes(hook: "receive" | "send", message: WireObject, cause: WireObject, batch: readonly unknown[], send: Send): boolean {
+  #passes(
+    hook: "receive" | "send",
+    message: WireObject,
+    cause: WireObject,
+    batch: readonly unknown[],
+    send: Send,
+  ): boolean {
     const { method, params } = cause;
     const stated = statedVersion(params) ?? this.revision ?? member(params, "protocolVersion");
     let dropped = false;

@@ -89,7 +89,8 @@ export const MESSAGE_FAULTS: readonly Fault[] = [
     read(chunk) {
       // Latin-1 maps bytes to characters and back, so a character that the chunk cuts in two survives.
       const lines = chunk.toString("latin1").split(/(?<=\n)/);
-      const isRequest = (line: string): boolean => /^\{.*\}\n$/s.test(line) && /"id"/.test(line) && /"method"/.test(line);
+      const isRequest = (line: string): boolean =>
+        /^\{.*\}\n$/s.test(line) && /"id"/.test(line) && /"method"/.test(line);
       const first = lines.findIndex(isRequest);
       return Buffer.from(lines.filter((line, at) => at === first || !isRequest(line)).join(""), "latin1");
     },

@@ -40,7 +40,8 @@ export const OUTAGE_FAULTS: readonly Fault[] = [
     summary: "Dies on a message of more than 64 KiB.",
     transport: "stdio",
     receive(message, scene) {
-      if (Buffer.byteLength(serialize(message)) > LINE_BUFFER) scene.crash("RangeError: The line buffer is full");
+      if (Buffer.byteLength(serialize(message)) > LINE_BUFFER)
+        scene.crash("RangeError: The line buffer is full");
     },
   },
   {

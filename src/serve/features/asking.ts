@@ -1,8 +1,7 @@
 /** Sampling, elicitation and roots. A tool just asks; the era decides how the question travels. */
 import { createHash } from "node:crypto";
 import { asObject, isObject, member, type WireObject } from "../../json/value.js";
-import { contractsOf } from "../../spec/contracts/index.js";
-import { LATEST_HANDSHAKE } from "../../spec/revisions.js";
+import { checkInputResponse, contractsOf } from "../../spec/contracts/index.js";
 import { missingCapability, type Call } from "../call.js";
 import { invalidParams, serialize } from "../jsonrpc.js";
 import type { Task } from "./task-store.js";
@@ -39,7 +38,10 @@ export function canAsk({ capabilities, revision, session }: Call, feature: Clien
 /** Ties a retry to its call. It needs no signature, because a forged one unlocks nothing. */
 function requestStateOf({ params }: Call): string {
   const values = Object.entries(asObject(params["arguments"]) ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
-  return createHash("sha256").update(serialize([params["name"], values])).digest("base64url").slice(0, 16);
+  return createHash("sha256")
+    .update(serialize([params["name"], values]))
+    .digest("base64url")
+    .slice(0, 16);
 }
 
 export function checkRequestState(call: Call): void {
@@ -74,9 +76,10 @@ export async function ask(
   else answer = answerInRetry(call, feature, request);
   if (answer === undefined) throw new ToolError(`The client gave no result for ${request.method}.`);
 
-  // Answers keep their shape in the stateless era, where they have no method of their own to name it.
-  const contract = contractsOf(session ? revision : LATEST_HANDSHAKE).methods.get(request.method);
-  const [fault] = contract?.checkResult(answer, { params, taskMethod: undefined }) ?? [];
+  const contract = session && contractsOf(revision).methods.get(request.method);
+  const [fault] = contract
+    ? contract.checkResult(answer, { params: params ?? {}, taskMethod: undefined })
+    : checkInputResponse(revision, request.method, answer);
   if (fault === undefined) return answer;
   const message = `Invalid answer to ${request.method}: expected ${fault.expected} at ${fault.pointer}`;
   throw session ? new ToolError(message) : invalidParams(message);

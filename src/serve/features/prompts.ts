@@ -24,11 +24,24 @@ const PROMPTS: readonly Prompt[] = [
     name: "greet",
     description: "Asks for a greeting.",
     arguments: [
-      { name: "who", description: "Whom to greet.", required: true, suggestions: ["team", "visitor", "world"] },
-      { name: "tone", description: "How it should sound.", required: false, suggestions: ["formal", "friendly"] },
+      {
+        name: "who",
+        description: "Whom to greet.",
+        required: true,
+        suggestions: ["team", "visitor", "world"],
+      },
+      {
+        name: "tone",
+        description: "How it should sound.",
+        required: false,
+        suggestions: ["formal", "friendly"],
+      },
     ],
     messages: ({ who, tone = "friendly" }) => [
-      { role: "user", content: { type: "text", text: `Write a ${String(tone)} greeting to ${String(who)}.` } },
+      {
+        role: "user",
+        content: { type: "text", text: `Write a ${String(tone)} greeting to ${String(who)}.` },
+      },
     ],
   },
   {
@@ -49,7 +62,11 @@ export function requirePrompt(name: unknown): Prompt {
 }
 
 function listed(prompt: Prompt): WireObject {
-  const declared = prompt.arguments.map(({ name, description, required }) => ({ name, description, required }));
+  const declared = prompt.arguments.map(({ name, description, required }) => ({
+    name,
+    description,
+    required,
+  }));
   return { name: prompt.name, description: prompt.description, arguments: declared };
 }
 
@@ -59,7 +76,9 @@ export const promptHandlers: Handlers = {
   "prompts/get"(call) {
     const prompt = requirePrompt(call.params["name"]);
     const values = asObject(call.params["arguments"]) ?? {};
-    const missing = prompt.arguments.find(({ name, required }) => required && member(values, name) === undefined);
+    const missing = prompt.arguments.find(
+      ({ name, required }) => required && member(values, name) === undefined,
+    );
     if (missing) throw invalidParams(`Missing required argument: ${missing.name}`);
     return { description: prompt.description, messages: prompt.messages(values, call) };
   },

@@ -11,7 +11,8 @@ export const SQUARE_TEMPLATE = "demo://squares/{n}";
 export const SQUARE_BASES = Array.from({ length: 150 }, (_, index) => String(index + 1));
 
 /** One black pixel. */
-export const PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
+export const PNG =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 
 interface Resource {
   readonly uri: string;
@@ -28,7 +29,13 @@ function textResource(name: string, title: string, read: (hub: Hub) => string): 
 const LISTED: readonly Resource[] = [
   textResource("readme", "Read me", () => "Subscribe to demo://counter, then call the tool increment."),
   textResource("counter", "The counter", (hub) => String(hub.counter)),
-  { uri: "demo://pixel", name: "pixel", title: "A pixel", mimeType: "image/png", read: () => ({ blob: PNG }) },
+  {
+    uri: "demo://pixel",
+    name: "pixel",
+    title: "A pixel",
+    mimeType: "image/png",
+    read: () => ({ blob: PNG }),
+  },
   textResource("greetings", "Greetings in several scripts", () => "Hello, Grüß dich, Привет, こんにちは 👋"),
   textResource("empty", "An empty file", () => ""),
 ];
@@ -67,6 +74,9 @@ export const resourceHandlers: Handlers = {
 
   "resources/read"(call) {
     const { uri } = call.params;
-    return { contents: [readResource(call, uri)], ...cacheFor(uri === COUNTER_URI ? 0 : 60_000, call.revision) };
+    return {
+      contents: [readResource(call, uri)],
+      ...cacheFor(uri === COUNTER_URI ? 0 : 60_000, call.revision),
+    };
   },
 };

@@ -14,11 +14,16 @@ function known(requested: unknown, exists: (item: unknown) => unknown): unknown[
 /** Stays open until the client cancels it or the connection ends. */
 function listen(call: Call, filter: WireObject): Promise<WireObject> {
   const _meta = { [META.subscriptionId]: call.id };
-  const tell = (method: string, params?: WireObject): void => call.send(notification(method, { _meta, ...params }));
+  const tell = (method: string, params?: WireObject): void =>
+    call.send(notification(method, { _meta, ...params }));
   const lists = LIST_FILTERS.filter((name) => filter[name] === true);
   const uris = known(filter["resourceSubscriptions"], findResource);
   const taskIds = known(filter["taskIds"], (taskId) => call.hub.tasks.find(taskId));
-  const agreed = { ...Object.fromEntries(lists.map((name) => [name, true])), resourceSubscriptions: uris, taskIds };
+  const agreed = {
+    ...Object.fromEntries(lists.map((name) => [name, true])),
+    resourceSubscriptions: uris,
+    taskIds,
+  };
   tell("notifications/subscriptions/acknowledged", { notifications: agreed });
 
   const stopWatching = call.hub.watch((change) => {

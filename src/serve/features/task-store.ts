@@ -90,7 +90,8 @@ export class Task {
   detailed(): WireObject {
     const state = this.#state;
     const task = { ...this.#common(), ttlMs: TTL_MS, pollIntervalMs: POLL_MS };
-    if ("question" in state) return { ...task, inputRequests: { [state.question.key]: state.question.request } };
+    if ("question" in state)
+      return { ...task, inputRequests: { [state.question.key]: state.question.request } };
     if (!("outcome" in state)) return task;
     if (state.outcome instanceof RpcError) return { ...task, error: errorObject(state.outcome) };
     return { ...task, result: { resultType: "complete", ...state.outcome } };
@@ -99,7 +100,13 @@ export class Task {
   #common(): WireObject {
     const { status } = this.#state;
     const statusMessage = status === "failed" ? "The tool failed; its outcome says why." : undefined;
-    return { taskId: this.id, status, statusMessage, createdAt: this.#createdAt, lastUpdatedAt: this.#updatedAt };
+    return {
+      taskId: this.id,
+      status,
+      statusMessage,
+      createdAt: this.#createdAt,
+      lastUpdatedAt: this.#updatedAt,
+    };
   }
 
   #moveTo(state: TaskState): void {

@@ -31,7 +31,8 @@ const beingAsked = new WeakSet<Question>();
 async function relay(call: Call, task: Task, question: Question): Promise<void> {
   if (beingAsked.has(question)) return task.nextChange();
   beingAsked.add(question);
-  const send: Send = (message) => call.send({ ...message, params: relatedTo(task, member(message, "params")) });
+  const send: Send = (message) =>
+    call.send({ ...message, params: relatedTo(task, member(message, "params")) });
   const signal = AbortSignal.any([call.signal, task.signal]);
   question.answer(await sessionOf(call).request(question.request, send, signal));
 }
@@ -52,7 +53,9 @@ export const taskHandlers: Handlers = {
   "tasks/get": (call) => (call.session ? requireTask(call).summary() : requireTask(call).detailed()),
 
   "tasks/list"(call) {
-    const summaries = sessionOf(call).tasks.all().map((task) => task.summary());
+    const summaries = sessionOf(call)
+      .tasks.all()
+      .map((task) => task.summary());
     return paginate(call, "tasks", summaries);
   },
 

@@ -85,7 +85,9 @@ function argumentFault(tool: Tool, values: WireObject): string | undefined {
   const outcome = prepareSchema(tool.inputSchema, "2020-12", { ...DEFAULT_BUDGETS }).validate(values);
   if (outcome.status === "valid") return undefined;
   if (outcome.status === "unchecked") return `Invalid arguments: ${outcome.reason}`;
-  const faults = outcome.violations.map(({ expected, pointer }) => `expected ${expected} at ${quote(pointer)}`);
+  const faults = outcome.violations.map(
+    ({ expected, pointer }) => `expected ${expected} at ${quote(pointer)}`,
+  );
   return `Invalid arguments: ${faults.join("; ")}`;
 }
 

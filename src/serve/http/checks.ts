@@ -24,10 +24,14 @@ export function accepts({ accept = "" }: Headers, mediaType: string): boolean {
 
 function requireMirror(headers: Headers, name: string, value: unknown, mayBeEncoded: boolean): void {
   const header = headers[name];
-  const expected = typeof value === "number" || typeof value === "boolean" ? String(value) : (value ?? undefined);
-  const isSame = header === undefined
-    ? expected === undefined
-    : expected !== undefined && PLAIN_HEADER.test(header) && (mayBeEncoded ? decodeHeaderValue(header) : header) === expected;
+  const expected =
+    typeof value === "number" || typeof value === "boolean" ? String(value) : (value ?? undefined);
+  const isSame =
+    header === undefined
+      ? expected === undefined
+      : expected !== undefined &&
+        PLAIN_HEADER.test(header) &&
+        (mayBeEncoded ? decodeHeaderValue(header) : header) === expected;
   if (isSame) return;
   const problem = header === undefined ? "is missing" : "does not match the body";
   throw new RpcError(ERROR_CODE.headerMismatch, `Header mismatch: ${name} ${problem}`);

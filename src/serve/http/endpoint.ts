@@ -10,7 +10,16 @@ import type { Headers } from "../../trace/event.js";
 import { FrameBuffer, isOversize } from "../../wire/frame.js";
 import { headersOf } from "../../wire/http.js";
 import type { Connect, Peer } from "../connection.js";
-import { asRpcError, classify, errorResponse, invalidParams, invalidRequest, parseFrame, RpcError, type Id } from "../jsonrpc.js";
+import {
+  asRpcError,
+  classify,
+  errorResponse,
+  invalidParams,
+  invalidRequest,
+  parseFrame,
+  RpcError,
+  type Id,
+} from "../jsonrpc.js";
 import { statedVersion, unsupportedVersion } from "../lifecycle.js";
 import { accepts, checkStatelessRequest, isLocal } from "./checks.js";
 import { reply, sendJson } from "./reply.js";
@@ -63,7 +72,8 @@ function isStatelessPost(headers: Headers, body: unknown): boolean {
 
 function checkVersionHeader(headers: Headers): void {
   const version = headers[HEADER.protocolVersion];
-  if (version !== undefined && !isRevision(version)) throw new Refusal(400, unsupportedVersion(version, REVISIONS));
+  if (version !== undefined && !isRevision(version))
+    throw new Refusal(400, unsupportedVersion(version, REVISIONS));
 }
 
 function checkPostHeaders(headers: Headers): void {
@@ -87,7 +97,8 @@ export class Endpoint {
     const exchange = { headers: headersOf(request.rawHeaders), response };
     try {
       if (!isLocal(exchange.headers)) throw new Refusal(403, "Origin and Host must be on loopback");
-      if (request.url?.split("?")[0] !== ENDPOINT_PATH) throw new Refusal(404, `the endpoint is ${ENDPOINT_PATH}`);
+      if (request.url?.split("?")[0] !== ENDPOINT_PATH)
+        throw new Refusal(404, `the endpoint is ${ENDPOINT_PATH}`);
       if (request.method === "POST") await this.#post(exchange, request);
       else if (request.method === "GET" && HEADER.sessionId in exchange.headers) this.#get(exchange);
       else if (request.method === "DELETE" && HEADER.sessionId in exchange.headers) this.#delete(exchange);
@@ -134,11 +145,16 @@ export class Endpoint {
     // Here, unlike in a session, closing the stream is how a client cancels.
     const gone = new AbortController();
     response.on("close", () => gone.abort());
-    await reply(this.#connect(() => undefined), body, response, {
-      statusOf: (code) => STATELESS_STATUS.get(code) ?? 200,
-      openStream: () => plainStream(response),
-      gone: gone.signal,
-    });
+    await reply(
+      this.#connect(() => undefined),
+      body,
+      response,
+      {
+        statusOf: (code) => STATELESS_STATUS.get(code) ?? 200,
+        openStream: () => plainStream(response),
+        gone: gone.signal,
+      },
+    );
   }
 
   async #initialize({ response }: Exchange, body: unknown): Promise<void> {
@@ -171,7 +187,8 @@ export class Endpoint {
   #get({ headers, response }: Exchange): void {
     const { peer, streams } = this.#sessionOf(headers);
     checkVersionHeader(headers);
-    if (!accepts(headers, MEDIA_TYPE.eventStream)) throw new Refusal(406, `Accept must list ${MEDIA_TYPE.eventStream}`);
+    if (!accepts(headers, MEDIA_TYPE.eventStream))
+      throw new Refusal(406, `Accept must list ${MEDIA_TYPE.eventStream}`);
     if (streams.resume(headers[HEADER.lastEventId] ?? "", response)) return;
     streams.open("standalone", response, peer.revision === "2025-11-25");
   }

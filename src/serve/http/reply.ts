@@ -20,7 +20,12 @@ export function sendJson(response: ServerResponse, status: number, body: Outgoin
  * Hands the body of a POST to the peer and carries back what comes of it: a lone response as JSON,
  * anything more as a stream, and nothing as a bare status.
  */
-export async function reply(peer: Peer, body: unknown, response: ServerResponse, style: ReplyStyle): Promise<void> {
+export async function reply(
+  peer: Peer,
+  body: unknown,
+  response: ServerResponse,
+  style: ReplyStyle,
+): Promise<void> {
   const state: { stream?: EventStream; held?: Outgoing } = {};
   const send = (outgoing: Outgoing): void => {
     if (!state.stream && !state.held && member(outgoing, "method") === undefined) {

@@ -16,7 +16,11 @@ export interface EventStream {
 }
 
 function beginEvents(response: ServerResponse): void {
-  const headers = { "content-type": MEDIA_TYPE.eventStream, "cache-control": "no-cache", "x-accel-buffering": "no" };
+  const headers = {
+    "content-type": MEDIA_TYPE.eventStream,
+    "cache-control": "no-cache",
+    "x-accel-buffering": "no",
+  };
   response.writeHead(200, headers).flushHeaders();
 }
 

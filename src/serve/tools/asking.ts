@@ -16,7 +16,11 @@ export const pickColour: Tool = {
   async run(_, context) {
     const { action, content } = await context.ask("elicitation", {
       message: "Which colour do you like best?",
-      requestedSchema: { type: "object", properties: { colour: { type: "string", enum: COLOURS } }, required: ["colour"] },
+      requestedSchema: {
+        type: "object",
+        properties: { colour: { type: "string", enum: COLOURS } },
+        required: ["colour"],
+      },
     });
     if (action !== "accept") return "The user chose no colour.";
     const colour = COLOURS.find((name) => name === member(content, "colour"));

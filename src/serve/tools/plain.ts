@@ -27,11 +27,16 @@ export const statistics: Tool = {
   inputSchema: objectSchema({
     values: { type: "array", items: { type: "number", minimum: -1e12, maximum: 1e12 }, maxItems: 1000 },
   }),
-  outputSchema: objectSchema({ count: { type: "integer" }, sum: { type: "number" }, mean: { type: "number" } }, ["mean"]),
+  outputSchema: objectSchema(
+    { count: { type: "integer" }, sum: { type: "number" }, mean: { type: "number" } },
+    ["mean"],
+  ),
   run(input) {
     const values = input["values"] as readonly number[];
     const sum = values.reduce((total, value) => total + value, 0);
-    return { value: { count: values.length, sum, mean: values.length > 0 ? sum / values.length : undefined } };
+    return {
+      value: { count: values.length, sum, mean: values.length > 0 ? sum / values.length : undefined },
+    };
   },
 };
 
@@ -42,7 +47,10 @@ export const area: Tool = {
   readOnly: true,
   inputSchema: {
     ...objectSchema({ shape: { oneOf: [{ $ref: "#/$defs/circle" }, { $ref: "#/$defs/rectangle" }] } }),
-    $defs: { circle: objectSchema({ radius: LENGTH }), rectangle: objectSchema({ width: LENGTH, height: LENGTH }) },
+    $defs: {
+      circle: objectSchema({ radius: LENGTH }),
+      rectangle: objectSchema({ width: LENGTH, height: LENGTH }),
+    },
   },
   outputSchema: objectSchema({ area: { type: "number", minimum: 0 } }),
   run(input) {
@@ -57,7 +65,10 @@ export const forecast: Tool = {
   description: "Makes up a temperature for each of the next days.",
   readOnly: true,
   inputSchema: objectSchema(
-    { city: { type: "string", minLength: 1, maxLength: 60 }, days: { type: "integer", minimum: 1, maximum: 7, default: 1 } },
+    {
+      city: { type: "string", minLength: 1, maxLength: 60 },
+      days: { type: "integer", minimum: 1, maximum: 7, default: 1 },
+    },
     ["days"],
   ),
   outputSchema: objectSchema({
@@ -66,7 +77,10 @@ export const forecast: Tool = {
   }),
   mirror: { argument: "city", header: "City" },
   run({ city, days = 1 }) {
-    const celsius = Array.from({ length: Number(days) }, (_, day) => 10 + ((String(city).length + 3 * day) % 15));
+    const celsius = Array.from(
+      { length: Number(days) },
+      (_, day) => 10 + ((String(city).length + 3 * day) % 15),
+    );
     return { value: { city, celsius } };
   },
 };

@@ -15,7 +15,8 @@ export interface ToolContext {
 }
 
 /** A sentence, content blocks, or a value that fits the tool's output schema. */
-export type ToolOutput = string | { readonly content: readonly WireObject[] } | { readonly value: WireObject };
+export type ToolOutput =
+  string | { readonly content: readonly WireObject[] } | { readonly value: WireObject };
 
 export interface Tool {
   readonly name: string;
@@ -35,5 +36,10 @@ export interface Tool {
 /** A schema for an object with these members and no others. All but the `optional` ones are required. */
 export function objectSchema(properties: WireObject, optional: readonly string[] = []): WireObject {
   const required = Object.keys(properties).filter((name) => !optional.includes(name));
-  return { type: "object", properties, ...(required.length > 0 && { required }), additionalProperties: false };
+  return {
+    type: "object",
+    properties,
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+  };
 }

@@ -28,7 +28,8 @@ export const countdown: Tool = {
 export const buildReport: Tool = {
   name: "build_report",
   title: "Build a report",
-  description: "Builds a report slowly, as a task if the client wants one. With confirm, it asks the user first.",
+  description:
+    "Builds a report slowly, as a task if the client wants one. With confirm, it asks the user first.",
   readOnly: true,
   mayRunAsTask: true,
   inputSchema: objectSchema(

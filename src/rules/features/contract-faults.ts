@@ -1,0 +1,29 @@
+import { fail, type Failure, type Verdict } from "../../engine/verdict.js";
+import { describe } from "../../json/describe.js";
+import type { Message } from "../../session/subject.js";
+import type { ContractFault } from "../../spec/contracts/types.js";
+
+type Reading = Pick<Failure, "message" | "clause">;
+
+/**
+ * Takes over the contract's faults that `read` recognises, so that they cite the prose clause and give its
+ * advice. Undefined when there are none.
+ */
+export function claimFaults(
+  { faults }: Message,
+  read: (fault: ContractFault) => Reading | undefined,
+): Verdict[] | undefined {
+  let verdicts: Verdict[] | undefined;
+  for (const fault of faults ?? []) {
+    const reading = read(fault);
+    if (!reading) continue;
+    const { pointer, expected, actual } = fault;
+    (verdicts ??= []).push(fail({ ...reading, pointer, expected, actual: describe(actual) }));
+  }
+  return verdicts;
+}
+
+/** The member is text, but not in the form that it must have. */
+export function isBadText({ pointer, actual }: ContractFault, name: string): boolean {
+  return typeof actual === "string" && pointer.endsWith(`/${name}`);
+}

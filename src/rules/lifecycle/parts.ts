@@ -1,0 +1,83 @@
+/** Finds the protocol objects inside a message that may have `_meta` or `icons`. User data is not entered. */
+import { noSubject, type Verdict } from "../../engine/verdict.js";
+import { childPointer } from "../../json/pointer.js";
+import { isArray, isObject, type WireObject } from "../../json/value.js";
+import type { Message } from "../../session/subject.js";
+
+/** Member names to descend into. An array stands for each of its items. */
+type Layout = readonly (readonly [name: string, inner?: Layout])[];
+
+const CONTENT: Layout = [["content", [["resource"]]]];
+const SAMPLED: Layout = [["content", CONTENT]];
+
+const IN_PARAMS = new Map<string | undefined, Layout>([
+  ["initialize", [["clientInfo"]]],
+  ["sampling/createMessage", [["messages", SAMPLED], ["tools"]]],
+]);
+
+const IN_RESULT = new Map<string | undefined, Layout>([
+  ["initialize", [["serverInfo"]]],
+  ["tools/list", [["tools"]]],
+  ["tools/call", CONTENT],
+  ["tasks/result", CONTENT],
+  ["prompts/list", [["prompts"]]],
+  ["prompts/get", [["messages", CONTENT]]],
+  ["resources/list", [["resources"]]],
+  ["resources/templates/list", [["resourceTemplates"]]],
+  ["resources/read", [["contents"]]],
+  ["roots/list", [["roots"]]],
+  ["sampling/createMessage", SAMPLED],
+]);
+
+/** Judges one object. The pointer of a failure is relative to that object. */
+export type PartCheck = (part: WireObject, message: Message) => Verdict;
+
+/** At most a single pass, or else the failures. Pointers are built on the way out, so a pass costs nothing. */
+type Outcome = Verdict | Verdict[];
+
+const MAX_FAILURES = 100;
+
+function merge(sofar: Outcome, next: Outcome, step: string | number): Outcome {
+  if (!Array.isArray(next) && next.outcome !== "fail") return sofar === noSubject ? next : sofar;
+  const failures = Array.isArray(sofar) ? sofar : [];
+  for (const verdict of Array.isArray(next) ? next : [next]) {
+    if (verdict.outcome !== "fail" || failures.length === MAX_FAILURES) continue;
+    failures.push({ ...verdict, pointer: childPointer("", step) + (verdict.pointer ?? "") });
+  }
+  return failures;
+}
+
+function visit(part: unknown, layout: Layout | undefined, message: Message, check: PartCheck): Outcome {
+  if (!isObject(part)) return noSubject;
+  let outcome: Outcome = check(part, message);
+  if (outcome.outcome === "fail") outcome = [outcome];
+  if (!layout) return outcome;
+  for (const branch of layout) {
+    const child = part[branch[0]];
+    const inner = isArray(child)
+      ? visitEach(child, branch[1], message, check)
+      : visit(child, branch[1], message, check);
+    outcome = merge(outcome, inner, branch[0]);
+  }
+  return outcome;
+}
+
+function visitEach(
+  parts: readonly unknown[],
+  layout: Layout | undefined,
+  message: Message,
+  check: PartCheck,
+): Outcome {
+  let outcome: Outcome = noSubject;
+  for (let index = 0; index < parts.length; index++) {
+    outcome = merge(outcome, visit(parts[index], layout, message, check), index);
+  }
+  return outcome;
+}
+
+/** Runs `check` on the message's params or result, and on each protocol object within. */
+export function judgeParts(message: Message, check: PartCheck): Outcome {
+  const isResult = message.kind === "result";
+  const layout = (isResult ? IN_RESULT : IN_PARAMS).get(message.method);
+  return merge(noSubject, visit(message.body, layout, message, check), isResult ? "result" : "params");
+}

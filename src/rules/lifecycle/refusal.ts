@@ -1,0 +1,55 @@
+/** Shared by the rules that say how a request must be refused. */
+import { fail, noSubject, pass, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
+import type { Message } from "../../session/subject.js";
+import { ERROR_CODE } from "../../spec/names.js";
+import { isStateless } from "../../spec/revisions.js";
+
+export const malformed = undecided("malformed");
+
+/** Undefined when the code is not an integer, which the envelope rules report. */
+export function codeOf({ kind, body }: Message): number | undefined {
+  const code = body?.code;
+  return kind === "error" && typeof code === "number" && Number.isInteger(code) ? code : undefined;
+}
+
+/** The error came from the HTTP layer, which had not yet looked at what the request asked for. */
+export function refusedByTransport(message: Message): boolean {
+  const status = message.exchange?.response?.status ?? 200;
+  if (status < 400) return false;
+  if (!isStateless(message.revision)) return true;
+  // Stateless servers send 400 and 404 with ordinary protocol errors too.
+  const code = codeOf(message);
+  if (status === 404) return code !== ERROR_CODE.methodNotFound;
+  return status !== 400 || code === ERROR_CODE.headerMismatch;
+}
+
+const EARLIER_CHECKS: ReadonlySet<number> = new Set([
+  ERROR_CODE.methodNotFound,
+  ERROR_CODE.missingClientCapability,
+  ERROR_CODE.unsupportedProtocolVersion,
+]);
+
+type Details = Partial<Pick<Failure, "clause" | "doubt" | "related" | "about">>;
+
+/**
+ * Judges the response to a request that deserves the error `wanted`. `what` names that request, as in
+ * "a request with an unknown cursor". A server may also stop at a check that comes before it reads params.
+ */
+export function expectRefusal(message: Message, wanted: number, what: string, details?: Details): Verdict {
+  const expected = `error ${wanted}`;
+  if (message.kind === "result") {
+    const text = `The server accepted ${what}.`;
+    return fail({ message: text, expected, actual: "a result", pointer: "/result", ...details });
+  }
+  const code = codeOf(message);
+  if (code === undefined) return malformed;
+  if (code === wanted) return pass;
+  if (EARLIER_CHECKS.has(code) || refusedByTransport(message)) return noSubject;
+  return fail({
+    message: `The server refused ${what} with error ${code}.`,
+    expected,
+    actual: `error ${code}`,
+    pointer: "/error/code",
+    ...details,
+  });
+}

@@ -1,0 +1,36 @@
+/** The resources that a client has subscribed to with `resources/subscribe`. */
+import { defineSlot, defineTracker } from "../engine/tracker.js";
+import { request, result } from "../engine/trigger.js";
+import { BoundedMap } from "../json/bounded-map.js";
+import { textKey } from "../json/key.js";
+import type { Session } from "../session/types.js";
+
+const MAX_SUBSCRIPTIONS = 1024;
+
+/** Each URI with the line of its latest subscribe request. */
+const subscriptions = defineSlot<Session, BoundedMap<string, number>>(
+  "session",
+  () => new BoundedMap(MAX_SUBSCRIPTIONS),
+);
+
+/** An update may name a part of the subscribed resource. Undefined: too many subscriptions to tell. */
+export function isSubscribed(session: Session, uri: string): boolean | undefined {
+  const uris = subscriptions.peek(session);
+  if (!uris) return false;
+  if (uris.has(textKey(uri))) return true;
+  for (const [subscribed] of uris.entries()) if (uri.startsWith(subscribed)) return true;
+  return uris.overflowed ? undefined : false;
+}
+
+/** A subscription counts from its request to the result that ends it, which leaves room for crossings. */
+export const resourceSubscriptionTracker = defineTracker({
+  on: [request("resources/subscribe"), result("resources/unsubscribe")],
+  update({ kind, session, request: record }) {
+    const uri = record?.params?.uri;
+    if (!record || typeof uri !== "string") return;
+    const uris = subscriptions.of(session);
+    const key = textKey(uri);
+    if (kind === "request") uris.set(key, record.line);
+    else if ((uris.get(key) ?? 0) < record.line) uris.delete(key);
+  },
+});

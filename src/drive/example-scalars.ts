@@ -1,6 +1,10 @@
+import { DEFAULT_BUDGETS } from "../json/budgets.js";
 import { asString, type WireObject } from "../json/value.js";
+import { prepareSchema } from "../schema/index.js";
+import { examplePattern } from "./example-pattern.js";
 
 const LONGEST_STRING = 10_000;
+const PATTERN_STEPS = 10_000;
 
 /** Every host is under `.invalid` and every address is reserved for documentation, so none leads anywhere. */
 const FORMATS = new Map([
@@ -43,7 +47,20 @@ export function exampleString(schema: WireObject, name: string, variant = 0): st
   const format = asString(schema.format) ?? asString(schema.contentEncoding) ?? lastWord;
   const text = FORMATS.get(ALIASES.get(format) ?? format) ?? `${variant || ""}example`;
   const least = Math.min(numberAt(schema, "minLength") ?? 0, LONGEST_STRING);
-  return text.padEnd(least, "x").slice(0, numberAt(schema, "maxLength"));
+  const plain = text.padEnd(least, "x").slice(0, numberAt(schema, "maxLength"));
+  return typeof schema.pattern === "string" ? matching(schema.pattern, plain, least) : plain;
+}
+
+function matching(pattern: string, plain: string, least: number): string {
+  const shortest = examplePattern(pattern) ?? "";
+  const made = examplePattern(pattern, Math.max(Math.max(least, 1) - shortest.length, 0));
+  // A URL made from a pattern might lead to a real host.
+  const candidates = [plain, made?.includes("://") ? FORMATS.get("uri") : made];
+  const prepared = prepareSchema({ pattern }, "2020-12", {
+    ...DEFAULT_BUDGETS,
+    maxSchemaSteps: PATTERN_STEPS,
+  });
+  return candidates.find((text) => text !== undefined && prepared.validate(text).status === "valid") ?? plain;
 }
 
 /** The allowed number nearest to 1: a count, size or duration that is small and not empty. */

@@ -1,5 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import { asObject, member, type WireObject } from "../json/value.js";
+import { DEFAULT_BUDGETS } from "../json/budgets.js";
+import { member, type WireObject } from "../json/value.js";
+import { headerAnnotationsOf } from "../schema/header-annotations.js";
 import { encodeHeaderValue, HEADER, mirroredName } from "../spec/headers.js";
 
 /** Whether HTTP can carry this header. Names and values that a server chose may be anything. */
@@ -28,13 +30,13 @@ export function mirroredHeaders(
   return Object.fromEntries(headers.filter((header) => isSendable(...header)));
 }
 
-function* paramHeaders(schema: unknown, instance: unknown): Generator<[string, string]> {
-  for (const [name, property] of Object.entries(asObject(member(schema, "properties")) ?? {})) {
-    const value = member(instance, name);
-    const header = member(property, "x-mcp-header");
-    if (value === undefined || value === null) continue;
-    if (typeof value === "object") yield* paramHeaders(property, value);
-    else if (typeof header === "string")
-      yield [HEADER.paramPrefix + header.toLowerCase(), encodeHeaderValue(String(value))];
-  }
+function paramHeaders(inputSchema: unknown, input: unknown): [string, string][] {
+  return headerAnnotationsOf(inputSchema, DEFAULT_BUDGETS.maxSchemaDepth).parameters.flatMap(
+    ({ header, path }) => {
+      const value = path.reduce(member, input);
+      return value === undefined || typeof value === "object"
+        ? []
+        : [[header, encodeHeaderValue(String(value))]];
+    },
+  );
 }

@@ -69,6 +69,11 @@ export class Child {
     this.ended = this.#watch(killAtExit(() => this.signal("SIGKILL")));
   }
 
+  /** Also the number of its process group, where there are groups. */
+  get pid(): number | undefined {
+    return this.#process.pid;
+  }
+
   /** Signals the server and its descendants. Windows has no signals, so there any of them kills. */
   signal(signal: NodeJS.Signals): void {
     const { pid, exitCode, signalCode } = this.#process;

@@ -47,6 +47,10 @@ test.each([
   { type: "array", maxItems: 0 },
   { type: "object", minProperties: 2, additionalProperties: { type: "integer" } },
   { type: "object", required: ["a"], dependentRequired: { a: ["b"], b: ["c"] } },
+  { type: "string", pattern: "^[A-Z]{2}-\\d{4}(\\.[^a-z]+|x)?$" },
+  { type: "string", pattern: "^#[0-9a-f]+$", minLength: 7, maxLength: 7 },
+  { type: "string", pattern: "^\\p{Lu}[α-ω]$" },
+  { type: "string", pattern: "^https://.+" },
   ...FORMATS.map((format) => ({ type: "string", format })),
 ])("the example fits %j", (schema) => {
   for (const fill of ["required", "all"] as const) {
@@ -73,6 +77,8 @@ test.each([
   { type: "array", minItems: 1e9, items: { $ref: "#" } },
   { type: "string", minLength: 1e12 },
   { type: "array", maxItems: -1 },
+  { type: "string", pattern: "^(((a{999}){999}){999}){999}(?P<n>)$" },
+  { type: "string", pattern: "^(((a{999}){999}){999}){999}$" },
   { type: "object", minProperties: 1e9, additionalProperties: { $ref: "#" } },
 ])("the work on %j is bounded", (schema) => {
   expect(JSON.stringify(exampleOf(schema)).length).toBeLessThan(1e6);

@@ -1,3 +1,20 @@
 import type { Clause } from "../../clause.js";
+import { clientCapabilityClauses } from "./client-capabilities.js";
+import { elicitationClauses } from "./elicitation.js";
+import { listenClauses } from "./listen.js";
+import { rootsClauses } from "./roots.js";
+import { roundClauses } from "./rounds.js";
+import { samplingClauses } from "./sampling.js";
+import { taskExtensionClauses } from "./task-extension.js";
+import { taskClauses } from "./tasks.js";
 
-export const interactionClauses: readonly Clause[] = [];
+export const interactionClauses: readonly Clause[] = [
+  ...clientCapabilityClauses,
+  ...rootsClauses,
+  ...samplingClauses,
+  ...elicitationClauses,
+  ...roundClauses,
+  ...listenClauses,
+  ...taskClauses,
+  ...taskExtensionClauses,
+];

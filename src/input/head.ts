@@ -19,6 +19,8 @@ export interface Root {
   readonly members: Outline;
   /** No other value follows it within the head. */
   readonly alone: boolean;
+  /** The object, or the first item, does not end within the head. */
+  readonly isCut: boolean;
 }
 
 /** The start of a capture, in the views that detection needs. Each is worked out when first asked for. */
@@ -71,6 +73,7 @@ export class Head {
     return (this.#root = {
       kind: text.startsWith("[") ? "array" : "object",
       members: outline(text, text.indexOf("{")),
+      isCut: valueEnd(text, text.indexOf("{")) === -1,
       alone: end === -1 || !text.includes('"jsonrpc"', end),
     });
   }

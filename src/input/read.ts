@@ -3,7 +3,9 @@ import { quote } from "../json/describe.js";
 import type { CaptureSink } from "../trace/sink.js";
 import { openCapture, type Opened } from "./capture.js";
 import type { Format } from "./format.js";
-import { FALLBACK, FORMATS } from "./formats/index.js";
+import { FORMATS } from "./formats/index.js";
+
+export { readPair, type NamedInput } from "./pair.js";
 
 export interface ReadOptions {
   readonly budgets: Budgets;
@@ -42,7 +44,7 @@ async function readOpened(opened: Opened, sink: CaptureSink, options: ReadOption
   }
   const format =
     inputFormat === undefined
-      ? (FORMATS.find((known) => known.detect(opened.head)) ?? FALLBACK)
+      ? FORMATS.find((known) => known.detect(opened.head))
       : FORMATS.find((known) => namesOf(known).includes(inputFormat));
   if (!format) {
     const message = `There is no input format ${quote(inputFormat ?? "")}. The formats are ${INPUT_FORMATS.join(", ")}.`;

@@ -1,0 +1,166 @@
+import { BoundedMap } from "../json/bounded-map.js";
+import { keyAt, textKey, type Key } from "../json/key.js";
+import { isArray, isObject, type WireObject } from "../json/value.js";
+import { peerOf, type Side } from "../spec/side.js";
+import type { Context } from "./format.js";
+import { deliver, type Frame } from "./frame.js";
+import { Launches } from "./launches.js";
+import { isResponse, leadOf } from "./methods.js";
+import { guessRequester, inferSender } from "./sender.js";
+
+export interface Habits {
+  /** The client numbers its requests upwards, as every known host does. */
+  readonly countsIds?: boolean;
+  /** A response may be logged before its request. */
+  readonly responsesRace?: boolean;
+}
+
+interface Entry {
+  /** Undefined marks a start of the server. */
+  readonly frame: Frame | undefined;
+  readonly from: Side | undefined;
+  readonly launches: Launches;
+}
+
+const MOST_SERVERS = 256;
+const LOOKAHEAD = 32;
+const LOOKAHEAD_SIZE = 8 * 2 ** 20;
+
+/** Gives the messages of a log what a transcript has: a sender, a connection, and requests before answers. */
+export class Conversation {
+  /** The sides that have sent something. */
+  readonly heard = { client: false, server: false };
+  readonly #context: Context;
+  readonly #habits: Habits;
+  readonly #servers = new BoundedMap<string, Launches>(MOST_SERVERS);
+  readonly #unnamed: Launches;
+  /** Not empty only while its first entry needs to see what follows. */
+  readonly #queue: Entry[] = [];
+  #queuedSize = 0;
+  #connections = 0;
+
+  constructor(context: Context, habits: Habits = {}) {
+    this.#context = context;
+    this.#habits = habits;
+    this.#unnamed = this.#newServer();
+  }
+
+  /** Without `from`, the sender is inferred. `server` keeps apart the servers that share a log. */
+  add(frame: Frame, from: Side | undefined, server = ""): void {
+    const launches = this.#launchesOf(server);
+    if (this.#queue.length > 0 || !this.#pass(frame, from, launches, false)) {
+      this.#enqueue({ frame, from, launches });
+    }
+  }
+
+  restart(server = ""): void {
+    this.#enqueue({ frame: undefined, from: undefined, launches: this.#launchesOf(server) });
+  }
+
+  end(): void {
+    this.#drain(true);
+  }
+
+  /** Whether a request of `from` to the unnamed server is unanswered. */
+  awaits(from: Side, id: Key | undefined): boolean {
+    return this.#unnamed.awaiting(from, id) !== undefined;
+  }
+
+  /** Whether a request to the unnamed server has asked for progress under this token. */
+  knowsToken(token: Key): boolean {
+    return this.#unnamed.newest.tokens.has(token);
+  }
+
+  #newServer(): Launches {
+    return new Launches(() => String(++this.#connections), this.#habits.countsIds === true);
+  }
+
+  #launchesOf(server: string): Launches {
+    if (server === "") return this.#unnamed;
+    const key = textKey(server);
+    const known = this.#servers.get(key);
+    if (known) return known;
+    const launches = this.#newServer();
+    this.#servers.set(structuredClone(key), launches);
+    return launches;
+  }
+
+  #enqueue(entry: Entry): void {
+    this.#queue.push(entry);
+    this.#queuedSize += entry.frame?.size ?? 0;
+    this.#drain(false);
+  }
+
+  #dequeue(index: number): void {
+    this.#queuedSize -= this.#queue.splice(index, 1)[0]?.frame?.size ?? 0;
+  }
+
+  #drain(atEnd: boolean): void {
+    for (let entry = this.#queue[0]; entry; entry = this.#queue[0]) {
+      const isFull = atEnd || this.#queue.length > LOOKAHEAD || this.#queuedSize > LOOKAHEAD_SIZE;
+      if (!entry.frame) entry.launches.restart();
+      else if (!this.#pass(entry.frame, entry.from, entry.launches, isFull)) return;
+      this.#dequeue(0);
+    }
+  }
+
+  /** Delivers a frame, unless it should wait for more of the log and `mustGo` is false. */
+  #pass(frame: Frame, given: Side | undefined, launches: Launches, mustGo: boolean): boolean {
+    const lead = leadOf(frame.message);
+    if (!lead) {
+      frame.connection = launches.newest.connection;
+      deliver(this.#context, frame, given);
+      return true;
+    }
+    let from = given ?? inferSender(lead, launches);
+    if (from === undefined) {
+      if (!mustGo) return false;
+      from = guessRequester(lead, launches.newest, this.#following(launches));
+    } else if (this.#habits.responsesRace === true && this.#isEarly(lead, from, launches)) {
+      if (!mustGo) return false;
+      this.#bringForward(lead, peerOf(from), launches);
+    }
+    this.#deliver(frame, lead, from, launches);
+    return true;
+  }
+
+  #deliver(frame: Frame, lead: WireObject, from: Side, launches: Launches): void {
+    const launch = launches.route(from, lead);
+    if (!isArray(frame.message)) launch.observe(from, lead);
+    else for (const item of frame.message) if (isObject(item)) launch.observe(from, item);
+    this.heard[from] = true;
+    frame.connection = launch.connection;
+    deliver(this.#context, frame, from);
+  }
+
+  #following(launches: Launches): WireObject[] {
+    return this.#queue
+      .slice(1)
+      .map((entry) => (entry.launches === launches ? leadOf(entry.frame?.message) : undefined))
+      .filter(isObject);
+  }
+
+  #isEarly(message: WireObject, from: Side, launches: Launches): boolean {
+    const id = keyAt(message, "id");
+    return isResponse(message) && id !== undefined && !launches.awaiting(peerOf(from), id);
+  }
+
+  /** Delivers the request that a response has overtaken, with what its sender said before it. */
+  #bringForward(response: WireObject, asker: Side, launches: Launches): void {
+    const id = keyAt(response, "id");
+    const earlier: [Entry, Frame, WireObject][] = [];
+    for (const entry of this.#queue.slice(1)) {
+      const lead = leadOf(entry.frame?.message);
+      if (!entry.frame || !lead || entry.launches !== launches) continue;
+      const isSameId = keyAt(lead, "id") === id;
+      // A later request that gets an answer of its own is not the one.
+      if (isResponse(lead) && isSameId && entry.from !== asker) return;
+      if ((entry.from ?? inferSender(lead, launches)) === asker) earlier.push([entry, entry.frame, lead]);
+    }
+    const last = earlier.findIndex(([, , lead]) => !isResponse(lead) && keyAt(lead, "id") === id);
+    for (const [entry, frame, lead] of earlier.slice(0, last + 1)) {
+      this.#dequeue(this.#queue.indexOf(entry));
+      this.#deliver(frame, lead, asker, launches);
+    }
+  }
+}

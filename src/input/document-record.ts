@@ -1,0 +1,79 @@
+import { DEFAULT_BUDGETS } from "../json/budgets.js";
+import { decodeJson } from "../json/decode.js";
+import type { Context } from "./format.js";
+import { exactFrame, type Frame } from "./frame.js";
+import { readBody } from "./sse.js";
+
+export interface Field {
+  /** `string`: `text` is its content. `json`: `text` is the JSON of any other value. */
+  readonly kind: "string" | "json" | "oversize";
+  readonly text: string;
+  readonly line: number;
+}
+
+/** What a field costs to hold, besides its text. */
+const OVERHEAD = 128;
+
+/** The wanted fields of one entry of a document. Null counts as absent. */
+export class DocumentRecord {
+  readonly path: string;
+  readonly line: number;
+  /** How much more text it may hold. */
+  room: number;
+  readonly #fields = new Map<string, Field[]>();
+
+  constructor(path: string, line: number, room: number) {
+    this.path = path;
+    this.line = line;
+    this.room = room;
+  }
+
+  add(name: string, field: Field): void {
+    const fields = this.#fields.get(name) ?? [];
+    if (field.kind === "json" && field.text === "null") return;
+    if (field.kind === "oversize" && fields.at(-1)?.kind === "oversize") return;
+    this.room -= field.text.length + OVERHEAD;
+    fields.push(field);
+    this.#fields.set(name, fields);
+  }
+
+  all(name: string): readonly Field[] {
+    return this.#fields.get(name) ?? [];
+  }
+
+  field(name: string): Field | undefined {
+    return this.all(name).at(-1);
+  }
+
+  /** A copy, which does not pin the input. */
+  string(name: string): string | undefined {
+    const field = this.field(name);
+    return field?.kind === "string" ? structuredClone(field.text) : undefined;
+  }
+
+  number(name: string): number | undefined {
+    const value = Number(this.field(name)?.text ?? NaN);
+    return Number.isFinite(value) ? value : undefined;
+  }
+
+  value(name: string): unknown {
+    return valueOf(this.field(name));
+  }
+}
+
+/** For what surrounds the messages, to which the user's budgets do not apply. */
+export function valueOf(field: Field | undefined): unknown {
+  const decoded = field && decodeJson(field.text, DEFAULT_BUDGETS);
+  return decoded?.status === "ok" ? decoded.value : undefined;
+}
+
+/** For a field that holds one message, as a value or as text. */
+export function frameOf(context: Context, { kind, text, line }: Field): Frame {
+  return kind === "oversize" ? { line, lost: "maxMessageBytes" } : exactFrame(context, text, line);
+}
+
+/** For a field that holds an HTTP body, which may be an event stream. */
+export function readBodyField(context: Context, field: Field, deliver: (frame: Frame) => void): void {
+  if (field.kind === "string") readBody(context, field.text, field.line, deliver);
+  else deliver(frameOf(context, field));
+}

@@ -1,0 +1,123 @@
+import { HOST_LOG } from "../evidence.js";
+import type { Conversation } from "../conversation.js";
+import { noteCutOff, type Context, type Format, type Reader } from "../format.js";
+import { cutFrame, type Frame } from "../frame.js";
+import { hostLogReader, rejectedOutput, unseenOutput } from "../host-log.js";
+import type { Line } from "../lines.js";
+import { scalarOf } from "../outline.js";
+import type { Side } from "../../spec/side.js";
+
+const LEVEL = "(?:info|error|warn|debug)";
+const NAME = String.raw`\[([^\]]{1,200})\] `;
+/** The server's own file has the name before the level, and mcp.log has it after. */
+const TAGS = String.raw`(?:\[${LEVEL}\] ${NAME}|(?:${NAME})?\[${LEVEL}\] )`;
+const RECORD = new RegExp(String.raw`^[^{[]{0,60}${TAGS}`);
+const MESSAGE = new RegExp(String.raw`(?:${TAGS}|^\s*)Message from (client|server): $`);
+const TELLTALE = new RegExp(
+  `${RECORD.source}(?:Message from (?:client|server): |Initializing server\\.{3}|Server transport closed)`,
+);
+const METADATA = / \{ metadata: undefined \}\s*$/;
+const TRUNCATED = /\.{3}\[\d+ chars truncated\]\.{3}/;
+const SUMMARY = /^(?:method=("[^"]*")\s*)?(?:id=("[^"]*"|\S+)\s*)?(result|error)?(?:\(code=(-?\d+)\))?/;
+
+export const claudeDesktop: Format = {
+  name: "claude-desktop",
+  variants: ["claude-desktop-summary"],
+  advice:
+    "Claude Desktop logs messages only after the server has started. Look for an earlier error in this log, or put `mcp-referee record --output run.jsonl --` before the server's command in claude_desktop_config.json.",
+  detect: (head) => head.has(TELLTALE),
+  open,
+};
+
+function open(context: Context): Reader {
+  let summaries = 0;
+  let payloads = 0;
+  let hasMetadata = true;
+  /** An error that is a JSON array: it names its cause on a later line. */
+  let dump: { readonly server: string; readonly line: number } | undefined;
+
+  /** Deals with a body that is not plain JSON, and says whether it was one. */
+  function shortened(text: string, line: Line, add: (frame: Frame) => void): boolean {
+    const isSummary = !/^[{[]/.test(text);
+    if (!isSummary && !TRUNCATED.test(text)) return false;
+    const body = text.replace(METADATA, "");
+    const isCutOff =
+      line.state === "unended" && body === text && (isSummary ? hasMetadata : !text.endsWith("}"));
+    hasMetadata = body !== text;
+    if (isCutOff) noteCutOff(context, line.number);
+    else add(isSummary ? summaryFrame(body, line.number) : cutFrame(body, line.number));
+    if (isSummary && !isCutOff) summaries++;
+    return true;
+  }
+
+  function record(line: Line, conversation: Conversation): boolean {
+    if (dump && line.number - dump.line <= 3 && line.text.includes('"invalid_union"')) {
+      conversation.add(
+        unseenOutput("it was JSON, but no JSON-RPC message", dump.line),
+        "server",
+        dump.server,
+      );
+      dump = undefined;
+    }
+    const tags = RECORD.exec(line.text);
+    if (!tags) return false;
+    const server = tags[1] ?? tags[2] ?? "";
+    const text = line.text.slice(tags[0].length);
+    const [intro, from] = /^Message from (client|server): /.exec(text) ?? [];
+    if (intro !== undefined) {
+      return shortened(text.slice(intro.length), line, (frame) =>
+        conversation.add(frame, from as Side, server),
+      );
+    }
+    if (text.startsWith("Initializing server")) {
+      conversation.restart(server);
+    } else if (tags[0].includes("[error]")) {
+      const rejected = rejectedOutput(text, line.number);
+      if (rejected) conversation.add(rejected, "server", server);
+      dump = /^(?:ZodError: )?\[\s*(?:$|\{)/.test(text) ? { server, line: line.number } : undefined;
+      if (dump && text.includes('"invalid_union"'))
+        record({ ...line, text: '"invalid_union"' }, conversation);
+    }
+    return false;
+  }
+
+  const reader = hostLogReader(context, {
+    evidence: HOST_LOG,
+    habits: { countsIds: true },
+    line: record,
+    message(frame, prefix, conversation) {
+      const [, after, before, from] = MESSAGE.exec(prefix) ?? [];
+      if (from === undefined) return;
+      payloads++;
+      conversation.add(frame, from as Side, after ?? before);
+    },
+  });
+  return {
+    line: reader.line,
+    end() {
+      reader.end();
+      if (summaries === 0) return undefined;
+      context.sink.note(
+        "This version of Claude Desktop logs no payloads. To have them checked, put `mcp-referee record --output run.jsonl --` before the server's command.",
+      );
+      return payloads === 0 ? "claude-desktop-summary" : undefined;
+    },
+  };
+}
+
+/** Reads `method="tools/call" id=2 params` and `id=2 error(code=-32603)`. */
+function summaryFrame(text: string, line: number): Frame {
+  const [, methodText, idText, outcome, code] = SUMMARY.exec(text) ?? [];
+  const method = scalarOf(methodText);
+  const id =
+    scalarOf(idText) ??
+    (idText === undefined || /^(?:null|undefined)$/.test(idText) ? undefined : structuredClone(idText));
+  const envelope = id === undefined ? { jsonrpc: "2.0" } : { jsonrpc: "2.0", id };
+  if (method !== undefined) return { line, message: { ...envelope, method }, abridged: true };
+  if (outcome === undefined || id === undefined) return { line, lost: "damaged" };
+  return {
+    line,
+    message: { ...envelope, [outcome]: code === undefined ? {} : { code: Number(code) } },
+    abridged: true,
+  };
+}

@@ -1,0 +1,152 @@
+/** Bare JSON and home-made logs: whatever stands around a message is a label whose side is learned. */
+import { Conversation } from "../conversation.js";
+import { plural } from "../../json/describe.js";
+import { LOG } from "../evidence.js";
+import { MessageFinder, type Finds } from "../finder.js";
+import { RECORD_ADVICE, type Context, type Format, type Reader } from "../format.js";
+import { abridge, exactFrame, isJsonRpc, type Frame } from "../frame.js";
+import { directionIn, hasArrow, labelOf, Labels, namesKind } from "../labels.js";
+import type { Line } from "../lines.js";
+import { evidentSender, isKnownMethod, leadOf } from "../methods.js";
+
+export const general: Format = {
+  name: "labelled",
+  variants: ["arrows", "jsonl", "tee"],
+  advice: `A log must show each message as JSON. ${RECORD_ADVICE}`,
+  detect: () => true,
+  open: openGeneral,
+};
+
+/** How far above a message its label may stand. */
+const LABEL_REACH = 4;
+const LONGEST_HEADING = 120;
+const MOST_LABELS = 64;
+const ELISION = /^\s*[[(]?(?:\.{3}|…)[^{}]{0,60}$/;
+const STDOUT_LINE = /^\[?(?:stdout|输出)\]?[:：] ?(?=.*\S)/i;
+
+export function openGeneral(context: Context): Reader {
+  const log = new HomeMadeLog(context);
+  const finder = new MessageFinder(context, log);
+  return {
+    line(line) {
+      if (!finder.continues(line)) finder.line(line);
+    },
+    end() {
+      finder.end();
+      return log.end();
+    },
+  };
+}
+
+class HomeMadeLog implements Finds {
+  readonly #context: Context;
+  readonly #conversation: Conversation;
+  readonly #habits = { responsesRace: false };
+  readonly #labels = new Labels();
+  /** The labels under which a JSON-RPC message has stood. */
+  readonly #proven = new Set<string>();
+  #isLabelled = false;
+  #heading: { readonly label: string; readonly line: number } | undefined;
+  #strays = 0;
+  #firstStray = 0;
+
+  constructor(context: Context) {
+    this.#context = context;
+    this.#conversation = new Conversation(context, this.#habits);
+    context.sink.declare({ evidence: LOG });
+  }
+
+  message(found: Frame, around: string): void {
+    const label = this.#labelAt(around, found.line);
+    // Once the real traffic is known, standard error holds only echoes of it.
+    if (label.includes("stderr") && !this.#proven.has(label) && this.#proven.size > 0) return;
+    const frame = this.#vouchFor(found, label);
+    if (!frame) return;
+    if (!this.#isLabelled) return this.#conversation.add(frame, undefined);
+    // A logger may have written the file in another encoding than the wire's.
+    if (frame.invalidUtf8) frame.invalidUtf8 = false;
+    const lead = leadOf(frame.message);
+    const from = this.#labels.sideOf(label, lead);
+    if (!lead || !this.#labels.isEcho(label, lead, from)) this.#conversation.add(frame, from);
+  }
+
+  prose({ text, number }: Line): void {
+    if (text.trim() === "") return;
+    const output = STDOUT_LINE.exec(text);
+    if (output && (this.#proven.has("输入") || this.#proven.has("stdin"))) {
+      return this.#conversation.add(
+        exactFrame(this.#context, text.slice(output[0].length), number),
+        "server",
+      );
+    }
+    if (ELISION.test(text)) return this.#conversation.add({ line: number, lost: "omitted" }, undefined);
+    if (this.#strays++ === 0) this.#firstStray = number;
+    const label = text.length > LONGEST_HEADING ? "" : directionIn(text);
+    if (isHeading(text, label)) this.#heading = { label, line: number };
+  }
+
+  end(): string {
+    this.#conversation.end();
+    const { client, server } = this.#conversation.heard;
+    if (!client && !server) return "unknown";
+    if (this.#isLabelled)
+      return [...this.#proven].every((label) => /^[^a-z]+$|^\w+ \W+$/.test(label) && hasArrow(label))
+        ? "arrows"
+        : "labelled";
+    const { sink } = this.#context;
+    if (client && server) {
+      sink.note(
+        "The file does not say who sent each message, so senders were inferred from methods and ids.",
+      );
+      return "jsonl";
+    }
+    sink.note(
+      `Only the ${client ? "client" : "server"}'s messages are in the file. To check both sides together, use --client FILE --server FILE.`,
+    );
+    if (server && this.#strays > 0) {
+      sink.note(
+        `${plural(this.#strays, "line")} without a message, starting at line ${this.#firstStray}, may be standard error and went unjudged. If the file is standard output alone, check it with --server FILE.`,
+      );
+    }
+    return "tee";
+  }
+
+  #labelAt(around: string, line: number): string {
+    const heading = this.#heading;
+    this.#heading = undefined;
+    return labelOf(around) || (heading && line - heading.line <= LABEL_REACH ? heading.label : "");
+  }
+
+  /** JSON without `jsonrpc` is a faulty message among proper ones, and a logger's summary elsewhere. */
+  #vouchFor(frame: Frame, label: string): Frame | undefined {
+    if (this.#proven.has(label) || frame.lost) return frame;
+    if (isJsonRpc(frame.message)) {
+      this.#prove(label);
+      return frame;
+    }
+    const lead = leadOf(frame.message);
+    if (lead?.id === undefined || !(isKnownMethod(lead.method) || evidentSender(lead))) return undefined;
+    return label === "" || hasArrow(label) ? frame : abridge(frame);
+  }
+
+  #prove(label: string): void {
+    if (this.#proven.size === MOST_LABELS) return;
+    this.#proven.add(structuredClone(label));
+    if (label === "") return;
+    this.#isLabelled = this.#habits.responsesRace = true;
+    // A log that is written from many places in a program tends to leave messages out.
+    if (namesKind(label) || this.#proven.size > 2) {
+      this.#context.sink.declare({ evidence: { ...LOG, client: false, server: false } });
+    }
+  }
+}
+
+/** A line that announces a message, unlike a title or a banner that happens to say "server". */
+function isHeading(text: string, label: string): boolean {
+  if (label === "") return false;
+  return (
+    hasArrow(label) ||
+    /[:：]\W{0,4}$/.test(text) ||
+    (/^\W*(?:\S+\s+){0,2}\S+\W*$/.test(text) && !/^(?:server|client|host)$/.test(label))
+  );
+}

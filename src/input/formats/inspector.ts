@@ -1,0 +1,121 @@
+/** The two exports of MCP Inspector 2. */
+import { peerOf, type Side } from "../../spec/side.js";
+import { Conversation } from "../conversation.js";
+import { frameOf, readBodyField } from "../document-record.js";
+import { documentReader } from "../document.js";
+import { EXCERPTS, HTTP_ARCHIVE } from "../evidence.js";
+import { Exchanges } from "../exchanges.js";
+import type { Context, Format, Reader } from "../format.js";
+import type { Frame } from "../frame.js";
+import { headersOf } from "../headers.js";
+import { evidentSender, leadOf } from "../methods.js";
+
+const ADVICE = "Connect the Inspector to the server and make some calls before you export.";
+const MOST_HELD = 1000;
+const MOST_HELD_SIZE = 32 * 2 ** 20;
+
+export const inspectorProtocol: Format = {
+  name: "inspector-v2",
+  advice: ADVICE,
+  takesPieces: true,
+  detect: (head) =>
+    head.isDocument("array", "timestamp", "message") &&
+    /^"(?:request|response|notification)"$/.test(head.root?.members.get("direction") ?? ""),
+  open: openProtocol,
+};
+
+export const inspectorNetwork: Format = {
+  name: "inspector-v2-network",
+  advice: `${ADVICE} For a stdio server, export the protocol log.`,
+  takesPieces: true,
+  detect: (head) => head.isDocument("array", "url", "requestHeaders"),
+  open: openNetwork,
+};
+
+/** A response is folded into its request, so it waits here until its time has come. */
+function openProtocol(context: Context): Promise<Reader> {
+  context.sink.declare({ evidence: EXCERPTS });
+  const conversation = new Conversation(context);
+  const held: { frame: Frame; from: Side | undefined; due: number }[] = [];
+  let heldSize = 0;
+
+  function release(isDue: (due: number, from: Side | undefined) => boolean): void {
+    for (let next = held[0]; next; next = held[0]) {
+      if (!isDue(next.due, next.from) && held.length <= MOST_HELD && heldSize <= MOST_HELD_SIZE) return;
+      held.shift();
+      heldSize -= next.frame.size ?? 0;
+      conversation.add(next.frame, next.from);
+    }
+  }
+
+  return documentReader(context, {
+    records: { "*": ["timestamp", "origin", "message", "response", "duration"] },
+    record(entry) {
+      const [message, response] = [entry.field("message"), entry.field("response")];
+      if (!message) return;
+      const frame = frameOf(context, message);
+      const origin = entry.string("origin");
+      const lead = leadOf(frame.message);
+      const from = origin === "client" || origin === "server" ? origin : lead && evidentSender(lead);
+      const time = Date.parse(entry.string("timestamp") ?? "") || (entry.number("timestamp") ?? 0);
+      // Within one millisecond, a side's progress comes before its result, and the peer's reaction after.
+      release((due, sender) => due < time || (due === time && sender !== from));
+      conversation.add(frame, from);
+      if (!response) return;
+      const answer = {
+        frame: frameOf(context, response),
+        from: from && peerOf(from),
+        due: time + (entry.number("duration") ?? 0),
+      };
+      held.splice(held.findLastIndex(({ due }) => due <= answer.due) + 1, 0, answer);
+      heldSize += answer.frame.size ?? 0;
+    },
+    end() {
+      release(() => true);
+      conversation.end();
+    },
+  });
+}
+
+function openNetwork(context: Context): Promise<Reader> {
+  // It never keeps what a GET stream carried.
+  context.sink.declare({ evidence: { ...HTTP_ARCHIVE, server: false } });
+  const exchanges = new Exchanges(context);
+  return documentReader(context, {
+    records: {
+      "*": [
+        "category",
+        "method",
+        "url",
+        "requestHeaders",
+        "requestBody",
+        "responseStatus",
+        "responseHeaders",
+        "responseBody",
+      ],
+    },
+    record(entry) {
+      if (entry.string("category") === "auth") return;
+      const [sent, body] = [entry.field("requestBody"), entry.field("responseBody")];
+      const method = entry.string("method") ?? "";
+      const status = entry.number("responseStatus") ?? 0;
+      const line = entry.field("responseStatus")?.line ?? entry.line;
+      const put = exchanges.open({
+        line: entry.field("requestHeaders")?.line ?? entry.line,
+        request: {
+          method,
+          url: entry.string("url") ?? "",
+          headers: headersOf(entry.value("requestHeaders")),
+        },
+        body: sent && frameOf(context, sent),
+        response:
+          status > 0
+            ? { line, head: { status, headers: headersOf(entry.value("responseHeaders")) } }
+            : undefined,
+      });
+      if (put && body) readBodyField(context, body, put);
+      else if (status === 200 && method !== "DELETE") put?.({ line, lost: "omitted" });
+    },
+    end: () => exchanges.end(),
+  });
+}

@@ -1,0 +1,95 @@
+/** Turns the text of one message in a foreign capture into an event, and says so when that is not possible. */
+import type { BudgetName } from "../json/budgets.js";
+import { decodeJson, overBudget } from "../json/decode.js";
+import { isArray, isObject } from "../json/value.js";
+import type { Side } from "../spec/side.js";
+import type { TraceEvent } from "../trace/event.js";
+import { findEdits } from "./edits.js";
+import type { Context } from "./format.js";
+import { sketchOf } from "./outline.js";
+
+/** An event in the making. */
+export type Frame = { -readonly [Name in keyof TraceEvent]?: TraceEvent[Name] | undefined } & {
+  line: number;
+  /** Something was sent, but there is no event to make of it. */
+  lost?: BudgetName | "damaged" | "omitted";
+};
+
+/** For text as it was on the wire, where anything but JSON is the sender's fault. */
+export function exactFrame(context: Context, text: string, line: number): Frame {
+  // The copy lets go of the input that the text was cut from.
+  return jsonFrame(context, text, line) ?? { line, raw: structuredClone(text) };
+}
+
+/** For text from a log, where anything but JSON may be the work of the logger or of an editor. */
+export function loggedFrame(context: Context, text: string, line: number): Frame {
+  return jsonFrame(context, text, line) ?? cutFrame(text, line);
+}
+
+/** Undefined when the text is not JSON. */
+export function jsonFrame({ budgets }: Context, text: string, line: number): Frame | undefined {
+  const decoded = decodeJson(text, budgets);
+  if (decoded.status === "not-json") return undefined;
+  if (decoded.status === "over-budget") return { line, lost: decoded.budget };
+  return valueFrame(decoded.value, text, line, decoded.repeatedMembers);
+}
+
+/** For a message that is parsed already. `text` is its JSON, or a record that holds it. */
+export function valueFrame(
+  message: unknown,
+  text: string,
+  line: number,
+  repeated?: readonly string[],
+): Frame {
+  const frame: Frame = { from: undefined, line, message, size: text.length, connection: undefined };
+  if (repeated?.length) frame.repeatedMembers = repeated;
+  const edits = findEdits(message, text);
+  if (edits === "shortened") return abridge(frame);
+  if (edits) frame.redacted = edits;
+  return frame;
+}
+
+/** For a message of which only part is left. */
+export function cutFrame(text: string, line: number): Frame {
+  const message = sketchOf(text.trim());
+  return message ? { line, message, abridged: true } : { line, lost: "damaged" };
+}
+
+/** Keeps only the envelope of a message whose content cannot be trusted. */
+export function abridge({ message, line }: Frame): Frame {
+  if (!isObject(message)) return { line, lost: "damaged" };
+  const envelope = ["id", "method"].map((name) => [name, message[name]]);
+  const outcome = ["result", "error"].map((name) => [name, message[name] === undefined ? undefined : {}]);
+  return cutFrame(JSON.stringify(Object.fromEntries([...envelope, ...outcome])), line);
+}
+
+/** Whether a value calls itself JSON-RPC. */
+export function isJsonRpc(value: unknown): boolean {
+  if (isArray(value)) return value.some((item) => isObject(item) && item.jsonrpc !== undefined);
+  return isObject(value) && value.jsonrpc !== undefined;
+}
+
+/** Whether a frame is, or may have been, a JSON-RPC message. */
+export function mayBeMessage(frame: Frame): boolean {
+  return frame.lost !== undefined || isJsonRpc(frame.message);
+}
+
+const LOST = {
+  damaged: "Some messages are too damaged in this capture to be read. They are not counted.",
+  omitted: "This capture leaves out some messages or HTTP bodies, so those were not checked.",
+};
+const ABRIDGED = "Some messages were shortened by a logger or by hand. Only their pairing was checked.";
+const REDACTED = "Some values were redacted or elided, so nothing was concluded from them.";
+
+export function deliver({ sink, budgets }: Context, frame: Frame, from: Side | undefined): void {
+  const { lost } = frame;
+  if (lost === undefined && from !== undefined) {
+    if (frame.abridged) sink.note(ABRIDGED);
+    if (frame.redacted) sink.note(REDACTED);
+    frame.from = from;
+    return sink.event(frame as TraceEvent);
+  }
+  if (lost === undefined || lost === "damaged" || lost === "omitted") sink.note(LOST[lost ?? "damaged"]);
+  else sink.problem(overBudget(lost, budgets, frame.line));
+  sink.gap(from);
+}

@@ -1,0 +1,59 @@
+import type { Evidence } from "../trace/evidence.js";
+import { Conversation, type Habits } from "./conversation.js";
+import { MessageFinder } from "./finder.js";
+import type { Context, Reader } from "./format.js";
+import type { Frame } from "./frame.js";
+import type { Line } from "./lines.js";
+
+/** The grammar of a program's log, in which a known prefix marks each message. */
+export interface HostLog {
+  readonly evidence: Evidence;
+  readonly habits: Habits;
+  /** Gets each line first, and returns true if it has dealt with it. */
+  line?(line: Line, conversation: Conversation): boolean;
+  /** Gets all JSON that looks like a message, echoes on standard error included. */
+  message(frame: Frame, prefix: string, conversation: Conversation): void;
+}
+
+export function hostLogReader(context: Context, log: HostLog): Reader {
+  context.sink.declare({ evidence: log.evidence });
+  const conversation = new Conversation(context, log.habits);
+  const finder = new MessageFinder(context, {
+    message(frame, prefix) {
+      // The host has decoded the bytes, so bad ones are the log's own.
+      if (frame.invalidUtf8) frame.invalidUtf8 = false;
+      if (frame.lost === "maxMessageBytes") conversation.add(frame, undefined);
+      else log.message(frame, prefix, conversation);
+    },
+    prose: () => undefined,
+  });
+  const taken = (line: Line): boolean => line.state !== "overlong" && log.line?.(line, conversation) === true;
+  return {
+    line(line) {
+      if (!finder.continues(line) && !taken(line)) finder.line(line);
+    },
+    end() {
+      finder.end();
+      conversation.end();
+      return undefined;
+    },
+  };
+}
+
+const PARSE_ERROR =
+  /^(?:SyntaxError: )?(?:Unexpected token .*?(?:is not valid JSON|in JSON at position \d+)|Unexpected end of JSON input|["'].{0,40} is not valid JSON|(?:Unexpected|Expected|Unterminated|Bad|No number|Exponent) .{0,80} JSON at position \d+)/;
+const QUOTED_TEXT = /^Unexpected token '.{1,2}', (\.{3})?"(.*)"(\.{3})? is not valid JSON/;
+
+/** The line that a JavaScript host failed to parse, as far as its error shows it. */
+export function rejectedOutput(error: string, line: number): Frame | undefined {
+  const reason = PARSE_ERROR.exec(error.slice(0, 200));
+  if (!reason) return undefined;
+  const [, before, text, after] = QUOTED_TEXT.exec(reason[0]) ?? [];
+  if (text === undefined) return unseenOutput(reason[0], line);
+  return { line, raw: structuredClone(`${before ? "…" : ""}${text}${after ? "…" : ""}`) };
+}
+
+/** Stands for output that a log shows only by the error that it caused. */
+export function unseenOutput(reason: string, line: number): Frame {
+  return { line, raw: structuredClone(`(not in the log, which says: ${reason})`) };
+}

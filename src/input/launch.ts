@@ -1,0 +1,90 @@
+import { BoundedMap } from "../json/bounded-map.js";
+import { keyAt, textKey, type Key } from "../json/key.js";
+import { asObject, type WireObject } from "../json/value.js";
+import { peerOf, type Side } from "../spec/side.js";
+import { answers } from "./methods.js";
+
+const MOST_PENDING = 4096;
+const MOST_TOKENS = 1024;
+
+/** What a reader must remember of one run of a server, to tell which messages belong to it. */
+export class Launch {
+  connection: string;
+  /** The methods of each side's unanswered requests. */
+  readonly pending = {
+    client: new BoundedMap<Key, string>(MOST_PENDING),
+    server: new BoundedMap<Key, string>(MOST_PENDING),
+  };
+  /** Who asked for progress under each token. */
+  readonly tokens = new BoundedMap<Key, Side>(MOST_TOKENS);
+  readonly spoke = { client: false, server: false };
+  readonly lastId: Record<Side, Key | undefined> = { client: undefined, server: undefined };
+  /** The client's first request id, and its highest number so far. */
+  firstId: Key | undefined;
+  highestId = -Infinity;
+  /** How often the client's ids have gone backwards. */
+  backSteps = 0;
+  /** `stateless` needs no handshake. `unknown` has shown neither kind of traffic. */
+  stage: "unknown" | "probing" | "stateless" | "initializing" | "negotiated" | "operating" = "unknown";
+  /** The `initialize` result, as text. */
+  terms: string | undefined;
+  /** The side that last asked for a task. */
+  taskOwner: Side = "client";
+
+  constructor(connection: string) {
+    this.connection = connection;
+  }
+
+  /** Whether `id` is the next that a side would use if it counts upwards. */
+  expects(from: Side, id: Key): boolean {
+    const last = this.lastId[from];
+    return typeof last === "number" && id === last + 1;
+  }
+
+  observe(from: Side, message: WireObject): void {
+    this.spoke[from] = true;
+    const { method } = message;
+    const id = keyAt(message, "id");
+    if (typeof method !== "string") {
+      if (id !== undefined) this.#answered(from, id, message);
+    } else if (id !== undefined) {
+      this.#asked(from, id, method, asObject(message.params));
+    } else if (method === "notifications/initialized" && this.stage !== "unknown") {
+      this.stage = "operating";
+    }
+  }
+
+  #asked(from: Side, id: Key, method: string, params: WireObject | undefined): void {
+    this.pending[from].set(id, textKey(method));
+    this.lastId[from] = id;
+    const meta = asObject(params?._meta);
+    const token = keyAt(meta, "progressToken");
+    if (token !== undefined) this.tokens.set(token, from);
+    if (params?.task !== undefined) this.taskOwner = from;
+    if (from === "server") return;
+
+    if (method === "initialize") this.stage = "initializing";
+    else if (this.stage === "unknown" || this.stage === "probing") {
+      if (method === "server/discover") this.stage = "probing";
+      else if (meta?.["io.modelcontextprotocol/protocolVersion"] !== undefined) this.stage = "stateless";
+    }
+    this.firstId ??= id;
+    if (typeof id !== "number") return;
+    if (id <= this.highestId) this.backSteps++;
+    else this.highestId = id;
+  }
+
+  #answered(from: Side, id: Key, response: WireObject): void {
+    this.pending[peerOf(from)].delete(id);
+    if (from === "client" || this.terms !== undefined) return;
+    if (this.stage === "initializing") this.stage = "negotiated";
+    if (answers(response, "initialize")) this.terms = termsOf(response);
+  }
+}
+
+/** Enough of an `initialize` result to tell two servers apart. */
+export function termsOf(response: WireObject): string {
+  const { protocolVersion, capabilities, serverInfo } = asObject(response.result) ?? {};
+  const shown = [protocolVersion, asObject(serverInfo)?.name].filter((part) => typeof part === "string");
+  return textKey([...shown, ...Object.keys(asObject(capabilities) ?? {})].join());
+}

@@ -1,0 +1,136 @@
+/**
+ * Logs do not say which run of a server a message belongs to, and hosts do start a server again while it
+ * still runs. So each `initialize` opens a connection, and later messages go to the run whose ids they fit.
+ */
+import { keyAt, type Key } from "../json/key.js";
+import { asObject, type WireObject } from "../json/value.js";
+import { peerOf, type Side } from "../spec/side.js";
+import { Launch, termsOf } from "./launch.js";
+import { answers } from "./methods.js";
+
+const MOST_LAUNCHES = 8;
+
+/** The runs of one server. */
+export class Launches {
+  /** Newest first. */
+  readonly #launches: Launch[] = [];
+  readonly #newName: () => string;
+  readonly #countsIds: boolean;
+  #restarted = false;
+  /** Runs of different servers have overlapped, and are still filed under their handshakes. */
+  #mixed = false;
+
+  /** With `countsIds`, the client is known to number its requests upwards. */
+  constructor(newName: () => string, countsIds: boolean) {
+    this.#newName = newName;
+    this.#countsIds = countsIds;
+  }
+
+  get newest(): Launch {
+    return this.#launches[0] ?? this.#open();
+  }
+
+  /** The log says that the server is starting. */
+  restart(): void {
+    this.#restarted = true;
+  }
+
+  /** The newest run in which `from` awaits an answer to `id`. */
+  awaiting(from: Side, id: Key | undefined): Launch | undefined {
+    if (id === undefined) return undefined;
+    for (const launch of this.#launches) if (launch.pending[from].has(id)) return launch;
+    return undefined;
+  }
+
+  route(from: Side, message: WireObject): Launch {
+    if (this.#mixed) this.#forgetHandshakes();
+    const { method } = message;
+    const id = keyAt(message, "id");
+    if (typeof method !== "string") return this.#routeResponse(from, id, message);
+    if (id === undefined) return this.#routeNotification(from, method, asObject(message.params));
+    return from === "client" ? this.#routeRequest(id, method) : this.#routeServerRequest(id);
+  }
+
+  #open(): Launch {
+    const launch = new Launch(this.#newName());
+    if (this.#launches.unshift(launch) > MOST_LAUNCHES) this.#launches.pop();
+    this.#restarted = false;
+    return launch;
+  }
+
+  #routeRequest(id: Key, method: string): Launch {
+    const { newest } = this;
+    const { stage } = newest;
+    if (newest.firstId === undefined && newest.terms === undefined) {
+      this.#restarted = false;
+      return newest;
+    }
+    if (method === "initialize") return stage === "probing" && !this.#restarted ? newest : this.#open();
+    if (this.#launches.length > 1) {
+      const fitting = this.#launches.filter((launch) => launch.expects("client", id));
+      const ready = fitting.find((launch) => launch.stage !== "initializing");
+      // Only a host that counts proves, by a gap in the newest run's ids, that an older run is meant.
+      const needsOther = this.#countsIds || (typeof id === "number" && id <= newest.highestId);
+      if (fitting[0] && needsOther) return ready ?? fitting[0];
+    }
+    if (newest.expects("client", id) && newest.backSteps === 0) return newest;
+    const goesBack = typeof id === "number" ? id <= newest.highestId : id === newest.firstId;
+    if (!goesBack) return newest;
+    // A used id proves a fault only in a run that is seen from its start, with no other mixed in.
+    const isUncertain = stage === "unknown" || (this.#countsIds && newest.backSteps > 0);
+    return isUncertain || this.#restarted ? this.#open() : newest;
+  }
+
+  #routeServerRequest(id: Key): Launch {
+    const { newest } = this;
+    if (newest.lastId.server !== id) return newest;
+    const other = this.#launches.find(
+      (launch) => launch.stage === "operating" && launch.lastId.server === undefined,
+    );
+    return this.#launches.find((launch) => launch.expects("server", id)) ?? other ?? newest;
+  }
+
+  #routeNotification(from: Side, method: string, params: WireObject | undefined): Launch {
+    const { newest } = this;
+    if (this.#launches.length === 1) return newest;
+    if (method === "notifications/cancelled")
+      return this.awaiting(from, keyAt(params, "requestId")) ?? newest;
+    if (method === "notifications/initialized") {
+      const waiting = (stage: Launch["stage"]): Launch | undefined =>
+        this.#launches.find((launch) => launch.stage === stage);
+      if (newest.stage === "initializing" && !this.#countsIds) return newest;
+      return waiting("negotiated") ?? waiting("initializing") ?? newest;
+    }
+    const token = keyAt(params, "progressToken");
+    return (
+      (token === undefined ? undefined : this.#launches.find(({ tokens }) => tokens.has(token))) ?? newest
+    );
+  }
+
+  #routeResponse(from: Side, id: Key | undefined, response: WireObject): Launch {
+    const asker = peerOf(from);
+    const first = this.awaiting(asker, id);
+    if (first === undefined || id === undefined) {
+      // A server's own output shows a new run only by a new handshake.
+      const { newest } = this;
+      const isNewRun = !newest.spoke.client && newest.spoke.server && answers(response, "initialize");
+      return isNewRun ? this.#open() : newest;
+    }
+    if (this.#launches.length === 1) return first;
+    const launch =
+      this.#launches.find(({ pending }) => answers(response, pending[asker].get(id) ?? "")) ?? first;
+    if (launch !== this.newest && answers(response, "initialize")) this.#compareTerms(termsOf(response));
+    return launch;
+  }
+
+  #compareTerms(terms: string): void {
+    if (this.#launches.some((launch) => launch.terms !== undefined && launch.terms !== terms))
+      this.#mixed = true;
+  }
+
+  /** Different servers that start together cannot be told apart later, so none is held to its terms. */
+  #forgetHandshakes(): void {
+    this.#mixed = false;
+    for (const launch of this.#launches) if (launch.terms !== undefined) launch.connection = this.#newName();
+  }
+}

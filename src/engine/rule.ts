@@ -31,6 +31,8 @@ export interface Rule<S extends Subject = Subject> {
   readonly foreign?: boolean;
   /** It needs only kinds, ids and methods, so it also runs on messages that a logger cut short. */
   readonly abridged?: boolean;
+  /** It can fail only on an irregular subject, so sound ones skip it unless coverage is wanted. */
+  readonly irregularOnly?: boolean;
   /** Its failure gives way to another rule's error at the same pointer, so that a fault has one owner. */
   readonly yields?: boolean;
   check(subject: S): Verdict | readonly Verdict[];

@@ -5,7 +5,7 @@ import type { ContractFault, MethodContract } from "../spec/contracts/types.js";
 import type { Revision } from "../spec/revisions.js";
 import type { Side } from "../spec/side.js";
 import type { HttpResponseHead, TraceEvent } from "../trace/event.js";
-import type { Certainty, Exchange, RequestRecord, Session } from "./types.js";
+import type { Certainty, Exchange, MethodStanding, RequestRecord, Session } from "./types.js";
 
 export interface SubjectBase {
   readonly from: Side;
@@ -15,6 +15,8 @@ export interface SubjectBase {
   readonly revision: Revision;
   readonly certainty: Certainty;
   readonly exchange: Exchange | undefined;
+  /** False for a sound frame or message: one JSON object that meets its contracts and has its request. */
+  readonly irregular: boolean;
 }
 
 /**
@@ -31,6 +33,8 @@ export interface Frame extends SubjectBase {
   /** The parsed JSON, if there is any. */
   readonly value: unknown;
   readonly repeatedMembers: readonly string[] | undefined;
+  /** The session has delivered this SSE event before, so its messages are not judged again. */
+  readonly replayed: boolean;
 }
 
 export type MessageKind = "request" | "notification" | "result" | "error";
@@ -54,9 +58,6 @@ export interface EnvelopeFault extends ContractFault {
   readonly defect: EnvelopeDefect;
 }
 
-/** `allowed`: the user exempted it. `misdirected`: it exists, but this side may not send it. */
-export type MethodStanding = "defined" | "allowed" | "unimplemented" | "misdirected" | "unknown";
-
 export interface Message extends SubjectBase {
   /** `invalid`: JSON that is none of the four kinds. */
   readonly kind: MessageKind | "invalid";
@@ -78,7 +79,7 @@ export interface Message extends SubjectBase {
   readonly envelopeFaults: readonly EnvelopeFault[];
   /** Where `body` breaks its contract; undefined when no contract was applied. */
   readonly faults: readonly ContractFault[] | undefined;
-  /** For a response that matches no request: the peer had sent something whose id was unreadable. */
+  /** For a response with no usable id: it may answer something unreadable, or is the body of an HTTP error. */
   readonly excused: boolean;
 }
 
@@ -115,3 +116,14 @@ export interface Stderr extends SubjectBase {
 }
 
 export type Subject = Frame | Message | HttpRequest | HttpResponse | Close | Unanswered | SessionEnd | Stderr;
+
+/** Receives the subjects that the router makes. */
+export interface Judge {
+  /** False when nothing looks at a sound stdio frame, so that the router need not make one. */
+  readonly wantsSoundFrames: boolean;
+  subject(subject: Subject): void;
+  /** Whether a rule found that the last subject, a result, breaks a contract of the user's own. */
+  rejectedResult(): boolean;
+  /** The session's server has just shown itself stateless. */
+  confirmStateless(session: Session): void;
+}

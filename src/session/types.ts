@@ -20,6 +20,12 @@ export type Certainty = "stated" | "assumed" | "foreign";
 /** `new` → initialize sent → `initializing` → its result → `negotiated` → initialized sent → `operating`. */
 export type Phase = "new" | "initializing" | "negotiated" | "operating";
 
+/**
+ * `custom`: the user gave it a contract. `allowed`: the user exempted it. `misdirected`: this side may not
+ * send it. `unknown`: the method, or the version that would define it, is not known.
+ */
+export type MethodStanding = "defined" | "custom" | "allowed" | "unimplemented" | "misdirected" | "unknown";
+
 export interface PartyInfo {
   readonly name: string;
   readonly version: string;
@@ -66,7 +72,9 @@ export interface Session {
   sawAll(side: Side): boolean;
   /** Every message of this side was seen, at least by its id. */
   sawEveryId(side: Side): boolean;
-  /** A request of `from` that is unsettled or was settled lately. */
+  /** The latest unsettled request of `from` with this id: open, cancelled or invalidly answered. */
+  unsettledRequest(from: Side, id: Key): RequestRecord | undefined;
+  /** The same, or else one that was settled lately. Slow when there is none. */
   findRequest(from: Side, id: Key): RequestRecord | undefined;
   /** Whether `from` has used this id in the session; undefined once too many ids were seen to tell. */
   usedId(from: Side, id: Key): boolean | undefined;
@@ -91,6 +99,7 @@ export interface RequestRecord {
   readonly whole: boolean;
   /** The envelope and the params met their contracts. */
   readonly valid: boolean;
+  readonly standing: MethodStanding;
   readonly contract: MethodContract | undefined;
   readonly line: number;
   readonly file: string | undefined;

@@ -1,0 +1,109 @@
+/** Turns a request or a notification into a subject. */
+import { keyAt } from "../json/key.js";
+import { asObject, asString, type WireObject } from "../json/value.js";
+import type { TraceEvent } from "../trace/event.js";
+import { envelopeFaults, requestWithoutId, SOUND } from "./envelope.js";
+import { learnFromCall } from "./learn.js";
+import { contractFor, type Methods } from "./methods.js";
+import type { RequestEntry } from "./requests.js";
+import { visible, type Place } from "./state.js";
+import type { Judge, Message } from "./subject.js";
+import { callTerms } from "./terms.js";
+
+/** Charged for a request whose reader did not say how long it was. */
+const USUAL_SIZE = 256;
+
+export function routeCall(
+  value: WireObject,
+  kind: "request" | "notification",
+  batchIndex: number | undefined,
+  event: TraceEvent,
+  place: Place,
+  methods: Methods,
+  judge: Judge,
+): void {
+  const { session, exchange } = place;
+  const { from, line } = event;
+  const abridged = event.abridged === true;
+  const body = asObject(value.params);
+  const meta = asObject(body?._meta);
+  const method = asString(value.method);
+  const id = keyAt(value, "id");
+  const terms = callTerms(value, meta, from, place);
+  const contract = method === undefined ? undefined : contractFor(method, terms);
+  const standing =
+    method === undefined ? "unknown" : methods.standing(method, contract, from, kind === "request", terms);
+
+  let envelope = abridged ? SOUND : envelopeFaults(value, kind);
+  const lacksId =
+    !abridged && kind === "notification" && standing === "defined" && contract?.kind === "request";
+  if (lacksId && value.id === undefined) envelope = [...envelope, requestWithoutId()];
+  const checkable = standing === "defined" && !abridged && (body !== undefined || value.params === undefined);
+  const faults = checkable ? contract?.checkParams(body) : undefined;
+  const valid = envelope.length === 0 && (faults === undefined || faults.length === 0);
+
+  const request: RequestEntry | undefined =
+    id === undefined || kind !== "request"
+      ? undefined
+      : {
+          from,
+          id,
+          method: method ?? "",
+          params: body,
+          meta,
+          whole: !abridged,
+          valid,
+          standing,
+          contract,
+          line,
+          file: event.file,
+          time: event.time,
+          redacted: event.redacted,
+          revision: terms.revision,
+          certainty: terms.certainty,
+          exchange: from === "client" ? visible(exchange) : undefined,
+          state: "open",
+          cancelledAt: undefined,
+          answeredAt: undefined,
+          slots: [],
+          session,
+          twin: undefined,
+          size: batchIndex === undefined ? (event.size ?? event.raw?.length ?? USUAL_SIZE) : USUAL_SIZE,
+        };
+  const message: Message = {
+    kind,
+    from,
+    line,
+    event,
+    session,
+    revision: terms.revision,
+    certainty: terms.certainty,
+    exchange: visible(exchange),
+    irregular: !valid || standing !== "defined",
+    value,
+    batchIndex,
+    id,
+    method,
+    standing: lacksId ? "unknown" : standing,
+    contract,
+    body,
+    meta,
+    request,
+    envelopeFaults: envelope,
+    faults,
+    excused: false,
+  };
+
+  const sender = session.side(from);
+  if (method === "initialize" && !sender.seen) session.opensWithInitialize = !session.server.seen;
+  sender.seen = true;
+  if (request?.exchange) exchange?.requests.push(request);
+  judge.subject(message);
+
+  if (!valid) sender.unreadable++;
+  if (abridged) sender.abridged = true;
+  if (abridged && id === undefined && !method?.startsWith("notifications/")) sender.lostRequests = true;
+  if (request) session.capture.requests.add(request);
+  else if (id !== undefined) sender.strayId = id;
+  learnFromCall(message, session);
+}

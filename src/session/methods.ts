@@ -1,0 +1,95 @@
+import type { WireObject } from "../json/value.js";
+import { contractsOf } from "../spec/contracts/index.js";
+import type { ContractFault, MethodContract, ResultContext } from "../spec/contracts/types.js";
+import { isStateless, REVISIONS } from "../spec/revisions.js";
+import type { Side } from "../spec/side.js";
+import type { Terms } from "./state.js";
+import type { MethodStanding } from "./types.js";
+
+export interface MethodOptions {
+  readonly allowMethods: readonly string[];
+  /** The methods that have a contract of the user's own. */
+  readonly customMethods: ReadonlySet<string>;
+}
+
+/** Decides what a method name means under some terms. */
+export class Methods {
+  readonly #allowed: readonly string[][];
+  readonly #custom: ReadonlySet<string>;
+
+  constructor({ allowMethods, customMethods }: MethodOptions) {
+    this.#allowed = allowMethods.map((glob) => glob.split("*"));
+    this.#custom = customMethods;
+  }
+
+  /** The standing of a method, given what `contractFor` found. */
+  standing(
+    method: string,
+    contract: MethodContract | undefined,
+    from: Side,
+    isRequest: boolean,
+    terms: Terms,
+  ): MethodStanding {
+    if (terms.certainty === "foreign") return "unknown";
+    if (isRequest && from === "server" && isStateless(terms.revision)) return "misdirected";
+    if (contract) return contract.senders.includes(from) ? "defined" : "misdirected";
+    if (this.#custom.has(method)) return "custom";
+    return this.#allowed.some((parts) => matchesGlob(method, parts)) ? "allowed" : "unimplemented";
+  }
+}
+
+/** `parts` is a glob split at its stars. */
+function matchesGlob(text: string, parts: readonly string[]): boolean {
+  const [first = "", ...rest] = parts;
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let at = first.length;
+  for (const part of rest) {
+    at = text.indexOf(part, at);
+    if (at === -1) return false;
+    at += part.length;
+  }
+  return text.length - last.length >= at && text.endsWith(last);
+}
+
+const lenientContracts = new Map<string, MethodContract>();
+
+export function contractFor(method: string, terms: Terms): MethodContract | undefined {
+  if (terms.certainty === "stated") return contractsOf(terms.revision).methods.get(method);
+  return terms.certainty === "assumed"
+    ? (lenientContracts.get(method) ?? lenientContract(method))
+    : undefined;
+}
+
+/** For an unstated revision: a contract that accepts whatever any revision accepts. */
+function lenientContract(method: string): MethodContract | undefined {
+  const all = REVISIONS.toReversed()
+    .toSorted((a, b) => Number(isStateless(a)) - Number(isStateless(b)))
+    .flatMap((revision) => contractsOf(revision).methods.get(method) ?? []);
+  const [preferred] = all;
+  if (!preferred) return undefined;
+  const leastFaults = (
+    check: (contract: MethodContract) => readonly ContractFault[],
+  ): readonly ContractFault[] => {
+    const faults = check(preferred);
+    if (faults.length === 0) return faults;
+    const others = all.slice(1).map(check);
+    if (others.some((other) => other.length === 0)) return [];
+    const common = faults.filter(({ pointer }) =>
+      others.every((other) => other.some((fault) => fault.pointer === pointer)),
+    );
+    return common.length > 0 ? common : faults;
+  };
+  const contract: MethodContract = {
+    method,
+    kind: preferred.kind,
+    typeNames: preferred.typeNames,
+    senders: [...new Set(all.flatMap(({ senders }) => senders))],
+    checkParams: (params: WireObject | undefined) => leastFaults((each) => each.checkParams(params)),
+    checkResult: (result: WireObject, context: ResultContext) =>
+      leastFaults((each) => each.checkResult(result, context)),
+  };
+  lenientContracts.set(method, contract);
+  return contract;
+}

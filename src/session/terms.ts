@@ -1,0 +1,94 @@
+/** Chooses the revision that each message is judged by. */
+import { asObject, type WireObject } from "../json/value.js";
+import { ERROR_CODE, META } from "../spec/names.js";
+import { isRevision, isStateless, LATEST_HANDSHAKE, LATEST_STATELESS, REVISIONS } from "../spec/revisions.js";
+import type { Side } from "../spec/side.js";
+import type { Headers } from "../trace/event.js";
+import { ASSUMED, type Place, type SessionState, type Terms } from "./state.js";
+
+const STATED = new Map<unknown, Terms>(
+  REVISIONS.map((revision) => [revision, { revision, certainty: "stated" }]),
+);
+export const STATELESS: Terms = { revision: LATEST_STATELESS, certainty: "stated" };
+const FOREIGN_STATELESS: Terms = { revision: LATEST_STATELESS, certainty: "foreign" };
+const FOREIGN_HANDSHAKE: Terms = { revision: LATEST_HANDSHAKE, certainty: "foreign" };
+
+function handshakeTerms(version: unknown): Terms | undefined {
+  const terms = STATED.get(version);
+  return terms && !isStateless(terms.revision) ? terms : undefined;
+}
+
+/** For `initialize` and its result, which we judge leniently when they name a version that we do not know. */
+export function openingTerms(version: unknown, session: SessionState): Terms {
+  const { fallback } = session.capture;
+  return handshakeTerms(version) ?? (isStateless(fallback.revision) ? ASSUMED : fallback);
+}
+
+/** For the traffic that follows an `initialize` result. */
+export function negotiatedTerms(version: unknown, session: SessionState): Terms {
+  return typeof version === "string"
+    ? (handshakeTerms(version) ?? FOREIGN_HANDSHAKE)
+    : openingTerms(version, session);
+}
+
+/** The terms that a client's request states for itself, if it does. */
+export function ownTerms(meta: WireObject | undefined, hasHandshake: boolean): Terms | undefined {
+  if (meta === undefined) return undefined;
+  const version = meta[META.protocolVersion];
+  if (version === undefined) {
+    return !hasHandshake && meta[META.clientCapabilities] !== undefined ? STATELESS : undefined;
+  }
+  const terms = STATED.get(version);
+  if (terms === undefined) return typeof version === "string" ? FOREIGN_STATELESS : STATELESS;
+  if (isStateless(terms.revision)) return terms;
+  return hasHandshake ? undefined : STATELESS;
+}
+
+export function headerIsStateless(headers: Headers): boolean {
+  const version = headers["mcp-protocol-version"];
+  return isRevision(version) && isStateless(version) && headers["mcp-session-id"] === undefined;
+}
+
+/** For whatever names no version itself. */
+export function ambientTerms({ session, exchange }: Place): Terms {
+  if (exchange && !exchange.headless) {
+    const { headers } = exchange.request;
+    if (exchange.session && isStateless(exchange.terms.revision)) return STATELESS;
+    if (headerIsStateless(headers) && (session.phase === "new" || session.shared)) return STATELESS;
+    const stated = session.phase === "new" ? handshakeTerms(headers["mcp-protocol-version"]) : undefined;
+    if (stated) return stated;
+  }
+  return session.phase === "new" && session.statelessVersion !== undefined ? STATELESS : session.terms;
+}
+
+/** For a request or a notification. */
+export function callTerms(value: WireObject, meta: WireObject | undefined, from: Side, place: Place): Terms {
+  const { session } = place;
+  if (from === "server") {
+    const subscribed = meta?.[META.subscriptionId] !== undefined;
+    return subscribed && (session.phase === "new" || session.statelessVersion !== undefined)
+      ? STATELESS
+      : ambientTerms(place);
+  }
+  if (value.method === "initialize") return openingTerms(asObject(value.params)?.protocolVersion, session);
+  return ownTerms(meta, session.phase !== "new") ?? ambientTerms(place);
+}
+
+/** Only a stateless server writes any of these. A legacy one may meet a probe with any other error. */
+export function showsStatelessServer(kind: "result" | "error", body: WireObject | undefined): boolean {
+  if (body === undefined) return false;
+  if (kind === "error") {
+    const { code } = body;
+    return (
+      code === ERROR_CODE.headerMismatch ||
+      code === ERROR_CODE.missingClientCapability ||
+      code === ERROR_CODE.unsupportedProtocolVersion
+    );
+  }
+  return (
+    body.resultType !== undefined ||
+    body.supportedVersions !== undefined ||
+    body.cacheScope !== undefined ||
+    asObject(body._meta)?.[META.serverInfo] !== undefined
+  );
+}

@@ -1,13 +1,8 @@
 import type { Budgets } from "../json/budgets.js";
+import type { CustomContract } from "../session/types.js";
 import type { Revision } from "../spec/revisions.js";
 import type { Side } from "../spec/side.js";
 import type { Severity } from "./rule.js";
-
-/** A contract for a method of the user's own, as JSON Schemas (2020-12 unless `$schema` says otherwise). */
-export interface CustomContract {
-  readonly params?: unknown;
-  readonly result?: unknown;
-}
 
 export interface ValidatorOptions extends Partial<Budgets> {
   /** The revision to use where the traffic does not say. */

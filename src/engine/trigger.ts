@@ -17,6 +17,8 @@ export interface Trigger<S extends Subject> {
   /** Responses go by their request's method. Undefined: every message, whatever its method's standing. */
   readonly methods?: readonly string[];
   readonly from?: Side;
+  /** A further test. Share one function between rules: it then runs once for all of them. */
+  when?(subject: S): boolean;
   /** Never set. It carries the subject's type, which `kinds` alone does not give back. */
   readonly subject?: S;
 }

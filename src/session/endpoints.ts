@@ -16,6 +16,8 @@ interface Names {
   /** Where a handshake-era request without a session id goes. */
   readonly latest: string;
   readonly web: string;
+  /** The latest legacy stream of the origin, which takes a POST that went to the wrong address. */
+  readonly stream: string;
   /** Prefix for session ids. */
   readonly issued: string;
 }
@@ -44,6 +46,12 @@ export class Endpoints {
     exchange.named = id === undefined ? undefined : this.#pool.named(names.issued + textKey(id));
     if (!this.#isMcp(exchange, isJsonRpc)) return this.#shared(names.web, "web", head);
     const stateless = this.#pool.named(names.stateless);
+    if (id === undefined && request.method === "POST" && !isEventStream(request.headers.accept)) {
+      const stream = this.#pool.named(names.stream);
+      if (stream?.sawAll("client") && !this.isStreamable(exchange)) return stream;
+    }
+    // A POST with a session in its query belongs to a legacy stream that the capture lacks.
+    if (id === undefined && /[?&]session_?id=/i.test(request.url) && !isEventStream(request.headers.accept)) return this.#joinLegacyMidway(exchange);
     if (sent.some(({ method }) => method === "initialize")) {
       if (stateless) stateless.handshakeTried = true;
       return this.#pool.open("http", head);
@@ -58,8 +66,6 @@ export class Endpoints {
     const latest = this.#pool.named(names.latest);
     if (latest) return latest;
     if (stateless && request.headers["mcp-protocol-version"] === undefined) return stateless;
-    // A POST to an address with a session in its query belongs to a legacy stream that the capture lacks.
-    if (/[?&]session_?id=/i.test(request.url)) return this.#joinLegacyMidway(exchange);
     return this.#pool.open("http", head, names.latest);
   }
 
@@ -91,6 +97,7 @@ export class Endpoints {
   /** Learns where the client of a legacy stream must POST. */
   learnEndpoint(exchange: ExchangeState, session: SessionState, address: string): void {
     this.#hasLegacyStreams = true;
+    this.#pool.name(session, this.#names(exchange).stream);
     const base = URL.parse(exchange.request.url, "http://endpoint.invalid")?.href;
     const url = URL.parse(address.trim(), base)?.href;
     if (url !== undefined && session.names.length < 16)
@@ -158,7 +165,7 @@ export class Endpoints {
     this.#lastNames = {
       stateless: `stateless ${endpoint}`,
       latest: `latest ${endpoint}`,
-      web: `web ${origin}`,
+      web: `web ${origin}`, stream: `stream ${origin}`,
       issued: `id ${origin} `,
     };
     return this.#lastNames;

@@ -12,7 +12,7 @@ import { frameTerms } from "./frames.js";
 import { cancel, refuseHandshake } from "./learn.js";
 import { looksLikeJsonRpc, type Payload } from "./payload.js";
 import type { SessionPool } from "./pool.js";
-import type { CaptureState, ExchangeState, Place, SessionState } from "./state.js";
+import type { CaptureState, ExchangeState, Place, SessionState, Terms } from "./state.js";
 import type { Judge } from "./subject.js";
 import { ambientTerms, STATELESS } from "./terms.js";
 import type { BodyKind } from "./types.js";
@@ -27,6 +27,7 @@ export class HttpRouter {
   readonly #exchanges: ExchangeTable;
   /** The session of the latest request. */
   latest: SessionState | undefined;
+  #latestTerms: Terms | undefined;
 
   constructor(capture: CaptureState, pool: SessionPool, judge: Judge) {
     this.#capture = capture;
@@ -134,9 +135,11 @@ export class HttpRouter {
 
   #announce(exchange: ExchangeState, session: SessionState, body?: unknown): void {
     const { head } = exchange;
+    // OAuth traffic goes by the revision of the MCP traffic around it.
+    if (session.transport === "web" && this.#latestTerms) session.terms = this.#latestTerms;
     exchange.terms = frameTerms(body, head, { session, exchange });
     exchange.session = session;
-    if (session.transport !== "web") this.latest = session;
+    if (session.transport !== "web") [this.latest, this.#latestTerms] = [session, exchange.terms];
     this.#judge.subject({
       kind: "http-request",
       from: "client",

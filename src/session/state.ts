@@ -11,7 +11,7 @@ import type { Problem } from "../trace/sink.js";
 import { RequestTable, type RequestEntry } from "./requests.js";
 import type {
   Capture,
-  Certainty,
+  Certainty, CustomContract,
   Exchange,
   PartyInfo,
   Phase,
@@ -37,6 +37,7 @@ const MOST_TASKS = 20_000;
 export class CaptureState implements Capture {
   evidence: Evidence = FULL_EVIDENCE;
   readonly budgets: Budgets;
+  readonly contracts: ReadonlyMap<string, CustomContract>;
   /** The terms where the traffic names none. */
   readonly fallback: Terms;
   readonly slots: unknown[] = [];
@@ -51,7 +52,8 @@ export class CaptureState implements Capture {
   readonly #problems = new Map<string, Problem>();
   #moreProblems = 0;
 
-  constructor(budgets: Budgets, revision: Revision | undefined) {
+  constructor(budgets: Budgets, revision: Revision | undefined, contracts: ReadonlyMap<string, CustomContract>) {
+    this.contracts = contracts;
     this.budgets = budgets;
     this.fallback = revision ? { revision, certainty: "stated" } : ASSUMED;
   }
@@ -115,9 +117,7 @@ export class SessionState implements Session {
   statelessServer = false;
   /** `notifications/initialized` came before the result. */
   initializedEarly = false;
-  /** The client has tried `initialize`, here or at the same endpoint. */
   handshakeTried = false;
-  /** The version in the latest request that carried its own. */
   statelessVersion: string | undefined;
   /** For messages that name no version. */
   terms: Terms;
@@ -140,6 +140,14 @@ export class SessionState implements Session {
     this.terms = capture.fallback;
     this.fromStart = capture.evidence.start && capture.gaps.client + capture.gaps.server === 0;
     this.lastEvent = event;
+  }
+
+  get hasMessages(): boolean {
+    return this.client.seen || this.server.seen;
+  }
+
+  get statedRevision(): Revision | undefined {
+    return this.terms.certainty === "stated" ? this.terms.revision : undefined;
   }
 
   side(side: Side): SideState {

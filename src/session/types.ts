@@ -31,12 +31,20 @@ export interface PartyInfo {
   readonly version: string;
 }
 
+/** A contract for a method of the user's own, as JSON Schemas (2020-12 unless `$schema` says otherwise). */
+export interface CustomContract {
+  readonly params?: unknown;
+  readonly result?: unknown;
+}
+
 /** One input, with all of its sessions. */
 export interface Capture {
   readonly evidence: Evidence;
   readonly budgets: Budgets;
   /** Tracker state, by the tracker's slot. */
   readonly slots: unknown[];
+  /** The user's own contracts, by method. */
+  readonly contracts: ReadonlyMap<string, CustomContract>;
   /** Reports a spent budget or a full table; the verdict becomes `incomplete`. Repeats are merged. */
   problem(problem: Problem): void;
   /** Says what could not be checked, without changing the verdict. Repeats are merged. */
@@ -64,6 +72,13 @@ export interface Session {
   readonly parties: Readonly<Record<Side, PartyInfo | undefined>>;
   /** The server has answered in a way that only a stateless server does. */
   readonly statelessServer: boolean;
+  readonly hasMessages: boolean;
+  /** The revision of messages that name none, if the traffic or the user has stated it. */
+  readonly statedRevision: Revision | undefined;
+  /** The client has tried `initialize`, here or at the same endpoint. */
+  readonly handshakeTried: boolean;
+  /** The version in the latest request that carried its own. */
+  readonly statelessVersion: string | undefined;
   /** The line at which each side closed the connection. */
   readonly closedAt: Readonly<Record<Side, number | undefined>>;
   /** Tracker state, by the tracker's slot. */

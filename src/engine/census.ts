@@ -1,0 +1,68 @@
+import type { Message } from "../session/subject.js";
+import type { Session } from "../session/types.js";
+import { isStateless } from "../spec/revisions.js";
+import type { Counts, SessionSummary } from "./result.js";
+
+const MOST_SUMMARIES = 1000;
+
+/** Counts the messages and describes the sessions. */
+export class Census {
+  #messages = 0;
+  #requests = 0;
+  #notifications = 0;
+  #results = 0;
+  #errors = 0;
+  #unchecked = 0;
+  readonly #summaries: [number, SessionSummary][] = [];
+  sessionCount = 0;
+
+  /** `doubted`: a rule could not check its content. */
+  message(message: Message, doubted: boolean): void {
+    this.#messages++;
+    const { kind } = message;
+    if (kind === "request") this.#requests++;
+    else if (kind === "result") this.#results++;
+    else if (kind === "notification") this.#notifications++;
+    else if (kind === "error") this.#errors++;
+    if (doubted || message.event.abridged || (message.irregular && lacksContract(message))) this.#unchecked++;
+    // An unknown version that is only offered and refused leaves nothing in force to check.
+    if (kind === "error" && message.request?.certainty === "foreign" && isStateless(message.revision) && message.request.answeredAt === undefined) this.#unchecked--;
+  }
+
+  session(session: Session): void {
+    const { transport, parties, negotiated, statelessVersion } = session;
+    const onlyRefusedProbe = session.handshakeTried && session.offered === undefined && negotiated === undefined && !session.statelessServer;
+    if (transport === "web" || !session.hasMessages || onlyRefusedProbe) return;
+    if (++this.sessionCount > MOST_SUMMARIES) return;
+    this.#summaries.push([
+      session.number,
+      {
+        revision: negotiated ?? statelessVersion ?? session.statedRevision ?? null,
+        transport,
+        ...(parties.client ? { client: parties.client } : {}),
+        ...(parties.server ? { server: parties.server } : {}),
+      },
+    ]);
+  }
+
+  get sessions(): SessionSummary[] {
+    return this.#summaries.toSorted(([a], [b]) => a - b).map(([, summary]) => summary);
+  }
+
+  counts(pending: number): Counts {
+    return {
+      messages: this.#messages,
+      requests: this.#requests,
+      notifications: this.#notifications,
+      results: this.#results,
+      errors: this.#errors,
+      pending,
+      unchecked: this.#unchecked,
+    };
+  }
+}
+
+function lacksContract({ kind, standing, certainty, envelopeFaults }: Message): boolean {
+  if (standing === "allowed" || certainty === "foreign") return true;
+  return kind !== "error" && standing !== "defined" && standing !== "custom" && envelopeFaults.length === 0;
+}

@@ -1,0 +1,96 @@
+/** Finds the rules and trackers for a subject: setting → kind → sender → method. Built on demand, then shared. */
+import type { Subject } from "../session/subject.js";
+import { PROFILES } from "../spec/revisions.js";
+import type { Side } from "../spec/side.js";
+import { bind, runsOn, type Binding, type Setting } from "./binding.js";
+import type { Rule } from "./rule.js";
+import type { Tracker } from "./tracker.js";
+import type { Trigger } from "./trigger.js";
+
+/** Those that share a `when` test. */
+export interface Guarded<T> {
+  readonly when: ((subject: Subject) => boolean) | undefined;
+  readonly members: readonly T[];
+}
+
+export interface Bucket {
+  readonly rules: readonly Guarded<Binding>[];
+  /** Without the rules that cannot fail on a sound subject. */
+  readonly rulesIfSound: readonly Guarded<Binding>[];
+  readonly trackers: readonly Guarded<Tracker>[];
+}
+
+/** The buckets of one kind and sender, by defined method. All other subjects are under `undefined`. */
+type Buckets = Map<string | undefined, Bucket>;
+
+export class DispatchTable {
+  readonly setting: Setting;
+  readonly #bindings: readonly Binding[];
+  readonly #trackers: readonly Tracker[];
+  readonly #client = new Map<Subject["kind"], Buckets>();
+  readonly #server = new Map<Subject["kind"], Buckets>();
+
+  constructor(rules: readonly Rule[], setting: Setting, abridged: boolean) {
+    const { revision, transport } = setting;
+    this.setting = setting;
+    this.#bindings = rules.filter((rule) => !abridged || rule.abridged).flatMap((rule) => bind(rule, setting) ?? []);
+    this.#trackers = [...new Set(rules.flatMap((rule) => rule.uses ?? []))].filter(
+      (tracker) =>
+        runsOn(tracker.transports, transport) &&
+        (tracker.era ?? PROFILES[revision].era) === PROFILES[revision].era &&
+        (!abridged || tracker.abridged),
+    );
+  }
+
+  bucket(kind: Subject["kind"], from: Side, method: string | undefined): Bucket {
+    const byKind = from === "client" ? this.#client : this.#server;
+    return byKind.get(kind)?.get(method) ?? this.#build(byKind, kind, from, method);
+  }
+
+  #build(byKind: Map<Subject["kind"], Buckets>, kind: Subject["kind"], from: Side, method: string | undefined): Bucket {
+    const selects = (trigger: Trigger<Subject>): boolean =>
+      trigger.kinds.includes(kind) &&
+      (trigger.from ?? from) === from &&
+      (!trigger.methods || (method !== undefined && trigger.methods.includes(method)));
+    const rules = (bindings: readonly Binding[]): Guarded<Binding>[] => guard(bindings, ({ rule }) => rule.on.filter(selects));
+    const bucket: Bucket = {
+      rules: rules(this.#bindings),
+      rulesIfSound: rules(this.#bindings.filter(({ rule }) => !rule.irregularOnly)),
+      trackers: guard(this.#trackers, (tracker) => tracker.on.filter(selects)),
+    };
+    byKind.set(kind, (byKind.get(kind) ?? new Map<string | undefined, Bucket>()).set(method, bucket));
+    return bucket;
+  }
+}
+
+function guard<T>(items: readonly T[], triggersOf: (item: T) => Trigger<Subject>[]): Guarded<T>[] {
+  const groups = new Map<Guarded<T>["when"], T[]>();
+  for (const item of items) {
+    const tests = [...new Set(triggersOf(item).map((trigger) => trigger.when))];
+    if (tests.length === 0) continue;
+    const any = (subject: Subject): boolean => tests.some((test) => test?.(subject));
+    const when = tests.includes(undefined) ? undefined : tests.length === 1 ? tests[0] : any;
+    groups.set(when, [...(groups.get(when) ?? []), item]);
+  }
+  return [...groups].map(([when, members]) => ({ when, members }));
+}
+
+/** A set of rules with the dispatch tables built for it so far. */
+export class Rulebook {
+  readonly rules: readonly Rule[];
+  readonly watchesSoundStdioFrames: boolean;
+  readonly #tables = new Map<string, DispatchTable>();
+
+  constructor(rules: readonly Rule[]) {
+    this.rules = rules;
+    const watches = ({ on, transports }: Rule | Tracker): boolean => runsOn(transports, "stdio") && on.some(({ kinds }) => kinds.includes("frame"));
+    this.watchesSoundStdioFrames = rules.some((rule) => (watches(rule) && !rule.irregularOnly) || rule.uses?.some(watches));
+  }
+
+  table(setting: Setting, abridged: boolean): DispatchTable {
+    const key = `${setting.revision} ${setting.certainty} ${setting.transport} ${abridged}`;
+    const table = this.#tables.get(key) ?? new DispatchTable(this.rules, setting, abridged);
+    this.#tables.set(key, table);
+    return table;
+  }
+}

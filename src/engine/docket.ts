@@ -1,0 +1,99 @@
+/** Decides what becomes of failures: held, switched off, accepted by a baseline, or reported. */
+import type { Session } from "../session/types.js";
+import { isStateless } from "../spec/revisions.js";
+import type { Side } from "../spec/side.js";
+import { FindingStore } from "./finding-store.js";
+import { findingOf, keyOf, type Charge } from "./finding.js";
+import type { ValidatorOptions } from "./options.js";
+import type { Finding, FindingGroup } from "./result.js";
+import type { Severity } from "./rule.js";
+import type { Tally } from "./tally.js";
+
+const MOST_HELD = 1000;
+const MAYBE_LEGACY = "the server never showed that it speaks this revision, and an older server may answer in this way";
+
+export class Docket {
+  readonly store = new FindingStore();
+  /** Only this side's failures are reported. */
+  judged: Side | undefined;
+  /** When set, it gets every reported finding, stored or not. */
+  listener: ((finding: Finding) => void) | undefined;
+  readonly #severities: ReadonlyMap<string, Severity | "off">;
+  readonly #acceptable: ReadonlySet<string>;
+  readonly #accepted = new Map<string, FindingGroup>();
+  readonly #tally: Tally | undefined;
+  readonly #trustsEra: boolean;
+  /** Failures of servers that may yet turn out to be legacy servers refusing a probe. */
+  readonly #held = new Map<Session, Charge[]>();
+  #heldCount = 0;
+
+  constructor(options: ValidatorOptions, tally: Tally | undefined) {
+    this.judged = options.side;
+    this.#severities = new Map(Object.entries(options.rules ?? {}));
+    this.#acceptable = new Set(options.accept);
+    this.#tally = tally;
+    this.#trustsEra = options.revision !== undefined && isStateless(options.revision);
+  }
+
+  get accepted(): FindingGroup[] {
+    return [...this.#accepted.values()];
+  }
+
+  /** Whether a verdict on this side depends on its being a stateless server, which it has not shown yet. */
+  isProvisional({ subject, bound, side }: Omit<Charge, "failure">): boolean {
+    return side === "server" && !subject.session.statelessServer && !bound.rule.universal && !this.#trustsEra && isStateless(subject.revision);
+  }
+
+  file(charge: Charge): void {
+    if (!this.isProvisional(charge)) {
+      this.#report(charge);
+    } else if (this.#heldCount < MOST_HELD) {
+      const { session } = charge.subject;
+      this.#held.set(session, [...(this.#held.get(session) ?? []), charge]);
+      this.#heldCount++;
+    } else {
+      this.#reportUnproven(charge);
+    }
+  }
+
+  /** The server is stateless, so what was held against it stands. */
+  confirm(session: Session): void {
+    for (const charge of this.#take(session)) this.#report(charge);
+  }
+
+  /** The session ends with the server's era unproven. */
+  close(session: Session): void {
+    for (const charge of this.#take(session)) this.#reportUnproven(charge);
+  }
+
+  #take(session: Session): Charge[] {
+    const held = this.#held.get(session) ?? [];
+    this.#held.delete(session);
+    this.#heldCount -= held.length;
+    return held;
+  }
+
+  #reportUnproven(charge: Charge): void {
+    if (!charge.subject.session.handshakeTried) {
+      this.#report({ ...charge, failure: { ...charge.failure, doubt: charge.failure.doubt ?? MAYBE_LEGACY } });
+    }
+  }
+
+  #report(charge: Charge): void {
+    const { bound, failure, side } = charge;
+    if (failure.doubt === undefined) this.#tally?.count(bound, side, "failed");
+    else this.#tally?.count(bound, side, "undecided", failure.doubt);
+    const natural = failure.doubt !== undefined && bound.severity === "error" ? "warning" : bound.severity;
+    const severity = this.#severities.get(bound.rule.id) ?? natural;
+    if (severity === "off" || (this.judged ?? side) !== side) return;
+    const head = { key: keyOf(charge), rule: bound.rule.id, severity, side };
+    if (this.#acceptable.has(head.key)) {
+      this.#accepted.set(head.key, { ...head, count: (this.#accepted.get(head.key)?.count ?? 0) + 1 });
+      return;
+    }
+    let finding: Finding | undefined;
+    const build = (): Finding => (finding ??= findingOf(charge, head.key, severity));
+    this.store.add(head, build);
+    this.listener?.(build());
+  }
+}

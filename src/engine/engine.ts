@@ -1,0 +1,136 @@
+/**
+ * The judge. It is synchronous and has no I/O, clock or randomness. For each event the router makes
+ * subjects, the rules give verdicts on the state before it, and then trackers and the session move on.
+ */
+import { BUDGET_NAMES, DEFAULT_BUDGETS, type Budgets } from "../json/budgets.js";
+import { Methods } from "../session/methods.js";
+import { Router } from "../session/router.js";
+import { CaptureState } from "../session/state.js";
+import type { Judge, Subject } from "../session/subject.js";
+import type { Side } from "../spec/side.js";
+import type { TraceEvent } from "../trace/event.js";
+import type { CaptureInfo, CaptureSink, Problem } from "../trace/sink.js";
+import { Census } from "./census.js";
+import type { Rulebook } from "./dispatch.js";
+import { Docket } from "./docket.js";
+import type { ValidatorOptions } from "./options.js";
+import type { CheckResult, Finding, Outcome } from "./result.js";
+import { RuleRunner } from "./rule-runner.js";
+import { Tally } from "./tally.js";
+
+/** For views that follow the judging as it happens. */
+export interface Observer {
+  /** After the rules and trackers have seen it, and before the session and its requests move on. */
+  subject?(subject: Subject): void;
+  /** Every reported finding, stored or not. One on an earlier line may come late. */
+  finding?(finding: Finding): void;
+  /** After everything has moved on. */
+  afterEvent?(event: TraceEvent): void;
+}
+
+export function budgetsOf(options: ValidatorOptions): Budgets {
+  return { ...DEFAULT_BUDGETS, ...Object.fromEntries(BUDGET_NAMES.map((name) => [name, options[name] ?? DEFAULT_BUDGETS[name]])) };
+}
+
+export class Engine implements CaptureSink {
+  readonly budgets: Budgets;
+  readonly #options: ValidatorOptions;
+  readonly #observer: Observer | undefined;
+  readonly #capture: CaptureState;
+  readonly #router: Router;
+  readonly #tally: Tally | undefined;
+  readonly #docket: Docket;
+  readonly #runner: RuleRunner;
+  readonly #census = new Census();
+  #result: CheckResult | undefined;
+
+  constructor(rulebook: Rulebook, options: ValidatorOptions, observer?: Observer) {
+    const contracts = new Map(Object.entries(options.contracts ?? {}));
+    this.budgets = budgetsOf(options);
+    this.#options = options;
+    this.#observer = observer;
+    this.#capture = new CaptureState(this.budgets, options.revision, contracts);
+    this.#tally = options.coverage ? new Tally() : undefined;
+    this.#docket = new Docket(options, this.#tally);
+    this.#docket.listener = observer?.finding?.bind(observer);
+    this.#runner = new RuleRunner(rulebook, this.#docket, this.#tally);
+    const judge: Judge = {
+      wantsSoundFrames: options.coverage === true || observer?.subject !== undefined || rulebook.watchesSoundStdioFrames,
+      subject: (subject) => this.#judge(subject),
+      rejectedResult: () => this.#runner.rejected,
+      confirmStateless: (session) => this.#docket.confirm(session),
+    };
+    const methods = new Methods({ allowMethods: options.allowMethods ?? [], customMethods: new Set(contracts.keys()) });
+    this.#router = new Router(this.#capture, methods, judge);
+    this.declare({ evidence: this.#capture.evidence });
+  }
+
+  declare({ evidence, judged }: CaptureInfo): void {
+    this.#capture.evidence = this.#options.partial ? { ...evidence, start: false } : evidence;
+    this.#docket.judged = this.#options.side ?? judged;
+  }
+
+  event(event: TraceEvent): void {
+    this.#router.route(event);
+    this.#observer?.afterEvent?.(event);
+  }
+
+  gap(from: Side | undefined): void {
+    if (from !== "server") this.#capture.gaps.client++;
+    if (from !== "client") this.#capture.gaps.server++;
+  }
+
+  problem(problem: Problem): void {
+    this.#capture.problem(problem);
+  }
+
+  note(text: string): void {
+    this.#capture.note(text);
+  }
+
+  get finished(): boolean {
+    return this.#result !== undefined;
+  }
+
+  finish(): CheckResult {
+    if (this.#result) return this.#result;
+    this.#router.finish();
+    const counts = this.#census.counts(this.#capture.requests.pending);
+    if (counts.messages === 0 && this.#capture.problems.length === 0) {
+      this.problem({ code: "no-messages", message: "The input holds no MCP message, so there was nothing to check." });
+    }
+    const { problems, notes } = this.#capture;
+    const { store, judged, accepted } = this.#docket;
+    const strict = this.#options.strict === true;
+    const failed = store.totals.error > 0 || (strict && store.totals.warning > 0);
+    const verdict: Outcome = failed ? "fail" : problems.length > 0 || (strict && counts.unchecked > 0) ? "incomplete" : "pass";
+    return (this.#result = {
+      verdict,
+      counts,
+      sessions: this.#census.sessions,
+      sessionCount: this.#census.sessionCount,
+      findings: store.findings,
+      groups: store.groups,
+      totals: store.totals,
+      accepted,
+      problems,
+      notes: [...notes],
+      ...(judged ? { judged } : {}),
+      ...(this.#tally ? { coverage: this.#tally.entries } : {}),
+    });
+  }
+
+  #judge(subject: Subject): void {
+    if ("standing" in subject) {
+      this.#runner.run(subject, subject.standing === "defined" ? subject.method : undefined);
+      this.#census.message(subject, this.#runner.doubted);
+    } else {
+      this.#runner.run(subject, undefined);
+    }
+    if (subject.kind === "session-end") {
+      this.#docket.close(subject.session);
+      this.#census.session(subject.session);
+    }
+    this.#observer?.subject?.(subject);
+  }
+}

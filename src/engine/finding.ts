@@ -1,0 +1,98 @@
+/** Makes a finding of a rule's failure. */
+import { quote, shorten } from "../json/describe.js";
+import { childAt, pointerSegments, valueAt } from "../json/pointer.js";
+import { asObject, asString, member } from "../json/value.js";
+import type { Subject } from "../session/subject.js";
+import { clauseLink } from "../spec/clause.js";
+import type { Side } from "../spec/side.js";
+import { isSecretName, maskSecrets, REDACTED } from "../trace/secrets.js";
+import type { BoundClause } from "./binding.js";
+import { excerptOf, safeText, textExcerpt } from "./excerpt.js";
+import type { Excerpt, Finding } from "./result.js";
+import type { Severity } from "./rule.js";
+import type { Failure } from "./verdict.js";
+
+/** A failure with what the engine adds to it. Cheap to make; most repeats never become a Finding. */
+export interface Charge {
+  readonly subject: Subject;
+  readonly bound: BoundClause;
+  readonly failure: Failure;
+  readonly side: Side;
+}
+
+const HEADERS = "/headers/";
+
+function methodOf(subject: Subject): string | undefined {
+  if ("method" in subject) return subject.method;
+  if (subject.kind === "unanswered") return subject.request.method;
+  return asString(subject.exchange?.sent[0]?.method);
+}
+
+/** The tool, prompt or listed item that the fault concerns, so that the same fault in another is a new one. */
+function topicOf({ subject, failure }: Charge): string | undefined {
+  if (failure.about !== undefined || !("body" in subject)) return failure.about;
+  const called = asString((subject.request?.params ?? subject.body)?.name);
+  if (called !== undefined) return called;
+  const [, list, index] = pointerSegments(failure.pointer ?? "");
+  const item = list === undefined || index === undefined ? undefined : childAt(member(subject.body, list), index);
+  return asString(asObject(item)?.name);
+}
+
+/** Groups repeats, and lets baselines and shrinking recognise a fault in another recording. */
+export function keyOf(charge: Charge): string {
+  const { bound, failure, side, subject } = charge;
+  const pattern = failure.pointer?.replace(/\/\d+(?=\/|$)/g, "/*");
+  const topic = topicOf(charge);
+  const parts = [bound.rule.id, side, methodOf(subject), pattern, topic === undefined ? topic : safeText(topic, 100), failure.doubt && "unproven"];
+  return parts.filter(Boolean).map((part) => shorten(part ?? "", 200)).join(" ");
+}
+
+function excerptFor({ subject, failure }: Charge): Excerpt | undefined {
+  const { pointer = "" } = failure;
+  if ((failure.line ?? subject.line) !== subject.line || pointer.startsWith(HEADERS)) return undefined;
+  if (!("value" in subject)) return undefined;
+  if (subject.value === undefined) return subject.event.raw ? textExcerpt(subject.event.raw) : undefined;
+  return excerptOf(subject.value, pointer);
+}
+
+/** Masks credentials in a rule's words, among them the faulty value when its name marks it as one. */
+function masker({ subject, failure: { pointer = "" } }: Charge): (text: string) => string {
+  const value = "value" in subject && pointerSegments(pointer).some(isSecretName) ? valueAt(subject.value, pointer) : undefined;
+  const shown = typeof value === "string" ? quote(value) : typeof value === "number" ? `number ${value}` : undefined;
+  return (text) => maskSecrets(shorten(shown === undefined ? text : text.replaceAll(shown, REDACTED), 1000));
+}
+
+export function findingOf(charge: Charge, key: string, severity: Severity): Finding {
+  const { subject, bound, failure, side } = charge;
+  const { rule, clause, revision } = bound;
+  const mask = masker(charge);
+  const line = failure.line ?? subject.line;
+  const request = "request" in subject ? subject.request : undefined;
+  const file = line !== subject.line && line === request?.line ? request.file : subject.event.file;
+  const method = methodOf(subject);
+  const excerpt = excerptFor(charge);
+  const inBatch = "batchIndex" in subject && subject.batchIndex !== undefined && line === subject.line && !failure.pointer?.startsWith(HEADERS);
+  return {
+    rule: rule.id,
+    severity,
+    side,
+    line,
+    ...(file === undefined ? {} : { file }),
+    pointer: shorten((inBatch ? `/${subject.batchIndex}` : "") + (failure.pointer ?? ""), 1000),
+    message: withDoubt(mask(failure.message), failure.doubt),
+    spec: clauseLink(failure.at === undefined ? clause : { ...clause, at: failure.at, changes: [] }, revision),
+    clause: clause.id,
+    revision,
+    ...(method === undefined ? {} : { method: shorten(method, 200) }),
+    expected: mask(failure.expected),
+    actual: mask(failure.actual),
+    fix: failure.fix ?? rule.fix,
+    ...(failure.related === undefined ? {} : { related: failure.related }),
+    ...(excerpt ? { excerpt } : {}),
+    key,
+  };
+}
+
+export function withDoubt(message: string, doubt: string | undefined): string {
+  return doubt === undefined ? message : `${message} The recording cannot prove a fault: ${doubt}.`;
+}

@@ -83,7 +83,7 @@ export class Docket {
     const { bound, failure, side } = charge;
     if (failure.doubt === undefined) this.#tally?.count(bound, side, "failed");
     else this.#tally?.count(bound, side, "undecided", failure.doubt);
-    const natural = failure.doubt !== undefined && bound.severity === "error" ? "warning" : bound.severity;
+    const natural = (failure.doubt !== undefined || failure.mild) && bound.severity === "error" ? "warning" : bound.severity;
     const severity = this.#severities.get(bound.rule.id) ?? natural;
     if (severity === "off" || (this.judged ?? side) !== side) return;
     const head = { key: keyOf(charge), rule: bound.rule.id, severity, side };

@@ -43,7 +43,7 @@ export function keyOf(charge: Charge): string {
   const { bound, failure, side, subject } = charge;
   const pattern = failure.pointer?.replace(/\/\d+(?=\/|$)/g, "/*");
   const topic = topicOf(charge);
-  const parts = [bound.rule.id, side, methodOf(subject), pattern, topic === undefined ? topic : safeText(topic, 100), failure.doubt && "unproven"];
+  const parts = [bound.rule.id, side, methodOf(subject), pattern, topic === undefined ? topic : safeText(topic, 100), failure.doubt ? "unproven" : failure.mild ? "mild" : undefined];
   return parts.filter(Boolean).map((part) => shorten(part ?? "", 200)).join(" ");
 }
 

@@ -10,6 +10,9 @@ import type { Charge } from "./finding.js";
 import type { Tally } from "./tally.js";
 import { noSubject, pass, type Doubt, type Verdict } from "./verdict.js";
 
+/** The one rule whose failure keeps a result from consuming its request; the session checks all others. */
+export const CUSTOM_CONTRACT_RULE = "custom-contract-met";
+
 const UNSTATED = "the capture does not say which revision is in force";
 
 export class RuleRunner {
@@ -91,7 +94,7 @@ export class RuleRunner {
     const owned = new Set(charges.filter(ownsItsPointer).map(({ failure }) => failure.pointer));
     for (const charge of charges) {
       const { rule } = charge.bound;
-      this.rejected ||= rule.yields === true && "standing" in charge.subject && charge.subject.standing === "custom";
+      this.rejected ||= rule.id === CUSTOM_CONTRACT_RULE;
       if (rule.yields && owned.has(charge.failure.pointer)) this.#tally?.count(charge.bound, charge.side, "failed");
       else this.#docket.file(charge);
     }

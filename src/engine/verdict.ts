@@ -23,6 +23,8 @@ export interface Failure extends Attribution {
   readonly related?: number | undefined;
   /** Why the recording cannot prove it ("it may have crossed the response in flight"). Makes it a warning. */
   readonly doubt?: string | undefined;
+  /** The fault is certain but did no harm, as when the peer refused it. Makes it a warning. */
+  readonly mild?: boolean | undefined;
   /** Replaces the rule's general advice. */
   readonly fix?: string | undefined;
   /** A stable name (a tool, a header) that tells this fault from others of its rule. Never an id or a line. */

@@ -53,6 +53,7 @@ export function routeCall(
           meta,
           whole: !abridged,
           valid,
+          inBatch: batchIndex !== undefined,
           standing,
           contract,
           line,

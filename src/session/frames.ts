@@ -2,6 +2,7 @@
 import { BoundedMap } from "../json/bounded-map.js";
 import { keyAt, textKey, type Key } from "../json/key.js";
 import { asObject, isArray, isObject } from "../json/value.js";
+import { PROFILES } from "../spec/revisions.js";
 import type { TraceEvent } from "../trace/event.js";
 import { routeCall } from "./calls.js";
 import { envelopeFaults, kindOf, notAnObject } from "./envelope.js";
@@ -62,9 +63,12 @@ export class FrameRouter {
       return;
     }
     // The peer may refuse a whole batch, or unreadable text, with an error that names no id.
-    if (form !== "empty" || event.sse === undefined) session.side(event.from).unreadable++;
+    const isLegalBatch = isArray(value) && value.length > 0 && PROFILES[frameTerms(value, event, place).revision].batches;
+    if (!isLegalBatch && (form !== "empty" || event.sse === undefined)) session.side(event.from).unreadable++;
     if (form === "text") session.side(event.from).garbled = true;
     if (!isArray(value) || !value.some(isObject)) return;
+    // Or it may refuse each member of an illegal batch.
+    if (!isLegalBatch) session.side(event.from).unreadable += value.length - 1;
     for (const [index, item] of value.entries()) this.#message(item, index, event, place);
   }
 

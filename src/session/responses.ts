@@ -55,7 +55,7 @@ export function routeResponse(
     revision: terms.revision,
     certainty: terms.certainty,
     exchange: visible(exchange),
-    irregular: !valid || standing !== "defined" || id === undefined,
+    irregular: !valid || standing !== "defined" || id === undefined || (from === "client" && isStateless(terms.revision)),
     value,
     batchIndex,
     id,

@@ -114,6 +114,7 @@ export interface RequestRecord {
   readonly whole: boolean;
   /** The envelope and the params met their contracts. */
   readonly valid: boolean;
+  readonly inBatch: boolean;
   readonly standing: MethodStanding;
   readonly contract: MethodContract | undefined;
   readonly line: number;

@@ -1,3 +1,9 @@
 import type { Rule } from "../../engine/rule.js";
+import { batchRules } from "./batches.js";
+import { contractRules } from "./contracts.js";
+import { envelopeRules } from "./envelope.js";
+import { framingRules } from "./framing.js";
+import { methodRules } from "./methods.js";
+import { pairingRules } from "./pairing.js";
 
-export const baseRules: readonly Rule[] = [];
+export const baseRules: readonly Rule[] = [...framingRules, ...batchRules, ...envelopeRules, ...pairingRules, ...methodRules, ...contractRules];

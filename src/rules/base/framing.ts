@@ -1,0 +1,119 @@
+import { safeText } from "../../engine/excerpt.js";
+import { defineRule, type Rule } from "../../engine/rule.js";
+import { frame, sentBy } from "../../engine/trigger.js";
+import { fail, noSubject, pass, type Verdict } from "../../engine/verdict.js";
+import { describe, quote } from "../../json/describe.js";
+import { pointerSegments } from "../../json/pointer.js";
+import type { Frame } from "../../session/subject.js";
+
+/** The start of stray text without its numbers, which differ from run to run. */
+function gist(text: string): string {
+  return safeText(text.trim(), 40).replace(/[\w.:-]*\d[\w.:-]*/g, "#");
+}
+
+function whatCame({ form, value, event }: Frame): string {
+  if (form === "empty") return "an empty line";
+  if (form === "scalar") return describe(value);
+  const text = event.raw ?? "";
+  if (text.startsWith("\ufeff")) return "a byte order mark";
+  if (/^content-length:/i.test(text)) return "a Content-Length header, which MCP does not use";
+  if (/^\s*\{.*\}\s*\{/s.test(text.slice(0, 4096))) return "several JSON values with no newline between them";
+  return /^\s*[{[]\s*("|$)/.test(text.slice(0, 64)) ? "broken or incomplete JSON" : "text that is not JSON";
+}
+
+function holdsMessage(subject: Frame, channel: string): Verdict {
+  const { form, from, event } = subject;
+  if (form === "aside") return noSubject;
+  if (form === "message" || form === "batch") return pass;
+  const actual = whatCame(subject);
+  return fail({
+    message: `The ${from} put ${actual} ${channel}.`,
+    expected: "one JSON-RPC message",
+    actual,
+    about: gist(event.raw ?? ""),
+  });
+}
+
+const onAnyVersion = { universal: true, irregularOnly: true } as const;
+
+export const framingRules: readonly Rule[] = [
+  defineRule({
+    id: "stdout-only-messages",
+    clauses: ["stdio.stdout-only-messages"],
+    why: "A client parses every line of standard output; many drop the connection at the first that is not a message.",
+    fix: "Send logs, banners and debug output to standard error, and write each message as one line.",
+    ...onAnyVersion,
+    transports: ["stdio"],
+    on: [sentBy("server", frame)],
+    check: (subject) => holdsMessage(subject, "on standard output"),
+  }),
+  defineRule({
+    id: "stdin-only-messages",
+    clauses: ["stdio.stdin-only-messages"],
+    why: "A server cannot answer what it cannot parse, so the client waits for nothing.",
+    fix: "Write each message as one line of JSON, ended by a newline, and nothing else.",
+    ...onAnyVersion,
+    transports: ["stdio"],
+    on: [sentBy("client", frame)],
+    check: (subject) => holdsMessage(subject, "on the server's standard input"),
+  }),
+  defineRule({
+    id: "body-is-message",
+    clauses: ["messages.json-rpc"],
+    why: "The receiver parses each body and each message event as JSON-RPC, and loses whatever is not.",
+    fix: "Send one JSON-RPC message in each body or message event. Use SSE comments for keep-alives.",
+    ...onAnyVersion,
+    transports: ["http", "sse"],
+    on: [frame],
+    check(subject) {
+      if (subject.form === "empty" && subject.from === "server") return noSubject;
+      return holdsMessage(subject, subject.event.sse ? "in a message event" : "in an HTTP body");
+    },
+  }),
+  defineRule({
+    id: "message-on-one-line",
+    clauses: ["stdio.one-line"],
+    why: "The receiver splits its input at newlines, so it sees fragments in place of the message.",
+    fix: "Serialise messages without indentation.",
+    ...onAnyVersion,
+    transports: ["stdio"],
+    needs: ["framing"],
+    on: [frame],
+    check({ form, from, event }) {
+      if (form !== "message" && form !== "batch") return noSubject;
+      if (!event.raw?.trimEnd().includes("\n")) return pass;
+      return fail({ message: `The ${from} spread a message over several lines.`, expected: "one line", actual: "a newline inside the message" });
+    },
+  }),
+  defineRule({
+    id: "message-is-utf8",
+    clauses: ["messages.utf-8"],
+    why: "Receivers either reject such a message or replace the bad bytes, which corrupts its text.",
+    fix: "Set the stream's encoding to UTF-8, and never cut a string inside a character.",
+    ...onAnyVersion,
+    on: [frame],
+    check({ form, from, event }) {
+      if (form !== "message" && form !== "batch") return noSubject;
+      if (!event.invalidUtf8) return pass;
+      return fail({ message: `The ${from} sent bytes that are not valid UTF-8.`, expected: "UTF-8", actual: "an invalid byte sequence" });
+    },
+  }),
+  defineRule({
+    id: "member-names-unique",
+    clauses: ["messages.unique-member-names"],
+    why: "Some parsers keep the first value, some the last and some refuse, so the two sides may read different messages.",
+    fix: "Write each member once.",
+    ...onAnyVersion,
+    on: [frame],
+    check({ form, from, repeatedMembers }) {
+      if (form !== "message" && form !== "batch") return noSubject;
+      return (
+        repeatedMembers?.map((pointer) => {
+          const name = quote(pointerSegments(pointer).at(-1) ?? "");
+          const message = `The ${from} wrote the member ${name} twice in one object; the last value was judged.`;
+          return fail({ pointer, message, expected: "each name once", actual: `${name} more than once` });
+        }) ?? pass
+      );
+    },
+  }),
+];

@@ -4,10 +4,11 @@ import { describe, expect, test } from "vitest";
 import { ruleRevisions } from "../src/engine/binding.js";
 import { RULES } from "../src/rules/index.js";
 import { checkText, CORPUS, corpusCases, corpusFolders } from "./support/corpus.js";
+import { label } from "./support/traffic.js";
 
 const cases = corpusCases();
 const exampleOf = (file) => /^(?<rule>[^.]+)\.(?<outcome>pass|fail)\./.exec(file)?.groups;
-const label = ({ line, severity, side, rule }) => `${line} ${severity} ${side} ${rule}`;
+
 
 describe.each(corpusFolders())("%s", (folder) => {
   const own = cases.filter((each) => each.folder === folder);

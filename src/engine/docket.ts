@@ -10,6 +10,7 @@ import type { Severity } from "./rule.js";
 import type { Tally } from "./tally.js";
 
 const MOST_HELD = 1000;
+const MOST_ACCEPTED = 10_000;
 const MAYBE_LEGACY = "the server never showed that it speaks this revision, and an older server may answer in this way";
 
 export class Docket {
@@ -19,7 +20,7 @@ export class Docket {
   /** When set, it gets every reported finding, stored or not. */
   listener: ((finding: Finding) => void) | undefined;
   readonly #severities: ReadonlyMap<string, Severity | "off">;
-  readonly #acceptable: ReadonlySet<string>;
+  readonly #acceptable: ReadonlySet<string> | "all";
   readonly #accepted = new Map<string, FindingGroup>();
   readonly #tally: Tally | undefined;
   readonly #trustsEra: boolean;
@@ -30,7 +31,7 @@ export class Docket {
   constructor(options: ValidatorOptions, tally: Tally | undefined) {
     this.judged = options.side;
     this.#severities = new Map(Object.entries(options.rules ?? {}));
-    this.#acceptable = new Set(options.accept);
+    this.#acceptable = options.accept === "all" ? "all" : new Set(options.accept);
     this.#tally = tally;
     this.#trustsEra = options.revision !== undefined && isStateless(options.revision);
   }
@@ -66,6 +67,11 @@ export class Docket {
     for (const charge of this.#take(session)) this.#reportUnproven(charge);
   }
 
+  #accepts(key: string, severity: Severity): boolean {
+    if (this.#acceptable !== "all") return this.#acceptable.has(key);
+    return severity !== "info" && (this.#accepted.size < MOST_ACCEPTED || this.#accepted.has(key));
+  }
+
   #take(session: Session): Charge[] {
     const held = this.#held.get(session) ?? [];
     this.#held.delete(session);
@@ -87,7 +93,7 @@ export class Docket {
     const severity = this.#severities.get(bound.rule.id) ?? natural;
     if (severity === "off" || (this.judged ?? side) !== side) return;
     const head = { key: keyOf(charge), rule: bound.rule.id, severity, side };
-    if (this.#acceptable.has(head.key)) {
+    if (this.#accepts(head.key, severity)) {
       this.#accepted.set(head.key, { ...head, count: (this.#accepted.get(head.key)?.count ?? 0) + 1 });
       return;
     }

@@ -20,6 +20,6 @@ export interface ValidatorOptions extends Partial<Budgets> {
   readonly partial?: boolean;
   /** Add the verdicts per clause to the result. */
   readonly coverage?: boolean;
-  /** Keys of known findings, which then do not count. */
-  readonly accept?: readonly string[];
+  /** Keys of known findings, which then do not count. `all` accepts every error and warning. */
+  readonly accept?: readonly string[] | "all";
 }

@@ -5,7 +5,7 @@ import { errorResponse, notification, request, result, sentBy } from "../../engi
 import { fail, noSubject, pass, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe, shorten } from "../../json/describe.js";
 import { pointerSegments } from "../../json/pointer.js";
-import { prepareSchema } from "../../schema/index.js";
+import { prepareSchema, REDACTED, redactedBelow } from "../../schema/index.js";
 import type { Message } from "../../session/subject.js";
 import type { ContractFault } from "../../spec/contracts/types.js";
 import { inRange } from "../../spec/revisions.js";
@@ -105,7 +105,8 @@ export const contractRules: readonly Rule[] = [
       const clause = `schema.${part}`;
       const schema = session.capture.contracts.get(method)?.[part];
       if (schema === undefined) return undecided(`the configuration has no schema for the ${part}`, { clause, unchecked: true });
-      const outcome = prepareSchema(schema, "2020-12", session.capture.budgets).validate(body ?? {});
+      const outcome = prepareSchema(schema, "2020-12", session.capture.budgets).validate(body ?? {}, redactedBelow(message.event.redacted, `/${part}`));
+      if (outcome === REDACTED) return undecided(REDACTED.reason, { clause });
       if (outcome.status === "unchecked") return undecided(outcome.reason, { clause, unchecked: true, ...(outcome.budget && { budget: outcome.budget }) });
       if (outcome.status === "valid") return { outcome: "pass", clause };
       return outcome.violations.map((violation) => ({

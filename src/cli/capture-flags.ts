@@ -1,0 +1,24 @@
+/** The flags that say how to read a capture, shared by check and explain. */
+import type { InferredOptionTypes, Options } from "yargs";
+import { INPUT_FORMATS } from "../input/read.js";
+import type { CheckOptions } from "../judge/check-file.js";
+import { REVISIONS, type Revision } from "../spec/revisions.js";
+import { last } from "./command.js";
+import { ONE_STRING } from "./judging.js";
+
+const group = "Input:";
+
+export const CAPTURE_FLAGS = {
+  "input-format": { ...ONE_STRING, group, describe: `Skip detection: ${INPUT_FORMATS.join(", ")}` },
+  revision: { ...ONE_STRING, coerce: last<Revision>, choices: REVISIONS, group, describe: "The revision to use where the capture does not say" },
+  partial: { type: "boolean", group, describe: "The capture may start mid-session or hold one side only" },
+} as const satisfies Record<string, Options>;
+
+export function captureOptions(args: InferredOptionTypes<typeof CAPTURE_FLAGS>): CheckOptions {
+  const { revision, partial, "input-format": inputFormat } = args;
+  return {
+    ...(inputFormat !== undefined && { inputFormat }),
+    ...(revision !== undefined && { revision: revision as Revision }),
+    ...(partial !== undefined && { partial }),
+  };
+}

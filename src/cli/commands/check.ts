@@ -1,0 +1,58 @@
+import type { FileReport } from "../../engine/result.js";
+import { checkPair, checkStream, fileChunks, unchecked } from "../../judge/check-file.js";
+import { UsageError } from "../../judge/usage-error.js";
+import { SIDES, type Side } from "../../spec/side.js";
+import { CAPTURE_FLAGS, captureOptions } from "../capture-flags.js";
+import { defineCommand, last } from "../command.js";
+import { EMPTY_FOLDER_ADVICE, expandInputs } from "../inputs.js";
+import { ONE_STRING } from "../judging.js";
+import { Progress } from "../progress.js";
+import { deliverReport, loadSettings, verdictFlags, type Settings } from "../reporting.js";
+
+export const check = defineCommand({
+  usage: "check",
+  summary: "Judge captures: files, folders, or - for standard input",
+  flags: (yargs) =>
+    verdictFlags(
+      yargs
+        // Paths are not declared as a positional, because yargs would drop a lone "-" from it.
+        .usage("$0 check PATH...\n\nJudge captures: files, folders, or - for standard input")
+        .strict(false)
+        .strictOptions()
+        .options({
+          ...CAPTURE_FLAGS,
+          client: { ...ONE_STRING, group: "Input:", describe: "A file with what the client wrote; pair it with --server" },
+          server: { ...ONE_STRING, group: "Input:", describe: "A file with what the server wrote" },
+          side: { ...ONE_STRING, coerce: last<Side>, choices: SIDES, group: "Judging:", describe: "Report findings against this side only" },
+        })
+        .example("$0 check run.jsonl", "")
+        .example("$0 check captures/ --report junit=mcp.xml --baseline known.json", ""),
+    ),
+  async run(args) {
+    const { client, server, side } = args;
+    const paths = [...args._.slice(1), ...((args["--"] as unknown[] | undefined) ?? [])].map(String);
+    const isPair = client !== undefined && server !== undefined;
+    if (!isPair) paths.push(...[client ?? server ?? []].flat());
+    if (paths.length === 0 && !isPair) throw new UsageError("Name a file or a folder to check, or - for standard input.");
+    const settings = loadSettings(args, { ...captureOptions(args), ...(side && { side: side as Side }) });
+    const files = await checkPaths(paths, settings);
+    if (isPair) files.push(await checkPair(client, server, settings.options));
+    return deliverReport(files, settings);
+  },
+});
+
+async function checkPaths(paths: readonly string[], { options, config, baseline, reports }: Settings): Promise<FileReport[]> {
+  const ownFiles = [config.path ?? [], baseline?.path ?? [], reports.map(({ path }) => path)].flat();
+  const inputs = expandInputs(paths, ownFiles);
+  const progress = new Progress(inputs.some(({ path }) => path === "-") ? undefined : inputs.reduce((sum, { size = 0 }) => sum + size, 0));
+  const files: FileReport[] = [];
+  try {
+    for (const { path, isEmptyFolder } of inputs) {
+      if (isEmptyFolder) files.push(unchecked(path, { code: "no-messages", message: EMPTY_FOLDER_ADVICE }, options));
+      else files.push(await checkStream(progress.follow(path === "-" ? process.stdin : fileChunks(path)), path, options));
+    }
+  } finally {
+    progress.clear();
+  }
+  return files;
+}

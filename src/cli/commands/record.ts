@@ -1,0 +1,9 @@
+import { UsageError } from "../../judge/usage-error.js";
+import { defineCommand } from "../command.js";
+
+export const record = defineCommand({
+  usage: "record",
+  summary: "Not built yet",
+  flags: (yargs) => yargs,
+  run: () => Promise.reject(new UsageError("This command is not built yet.")),
+});

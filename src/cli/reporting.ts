@@ -1,0 +1,97 @@
+/** The report, its formats and the baseline, shared by check, probe, fuzz and replay. */
+import { existsSync } from "node:fs";
+import type { Argv, InferredOptionTypes, Options } from "yargs";
+import type { FileReport } from "../engine/result.js";
+import { plural } from "../json/describe.js";
+import { didYouMean } from "../json/suggest.js";
+import type { CheckOptions } from "../judge/check-file.js";
+import { UsageError } from "../judge/usage-error.js";
+import { baselineText, EMPTY_BASELINE, parseBaseline, staleEntries, updatedBaseline, type Baseline } from "../report/baseline.js";
+import { RENDERERS, REPORT_FORMATS, type ReportFormat } from "../report/formats.js";
+import { createReport, EXIT_CODES, type BaselineSummary } from "../report/report.js";
+import { last } from "./command.js";
+import { loadConfig, type Config } from "./config.js";
+import { readJsonFile, replaceFile } from "./files.js";
+import { judgingFlags, judgingOptions, MANY_STRINGS, ONE_STRING, type JudgingFlags } from "./judging.js";
+import { noColour, print, stdoutColour, tell } from "./terminal.js";
+
+const group = "Report:";
+
+const REPORTING = {
+  format: { ...ONE_STRING, coerce: last<ReportFormat>, choices: REPORT_FORMATS, default: "text", group, describe: "Format on standard output" },
+  report: { ...MANY_STRINGS, group, describe: "Also write a report to a file: FORMAT=FILE (repeatable)" },
+  coverage: { type: "boolean", group, describe: "Show what the traffic proved of each clause" },
+  baseline: { ...ONE_STRING, group, describe: "Accept the known findings in this file" },
+  "update-baseline": { type: "boolean", group, describe: "Accept all current findings and rewrite the baseline" },
+} as const satisfies Record<string, Options>;
+
+export type VerdictFlags = JudgingFlags & InferredOptionTypes<typeof REPORTING>;
+
+/** Adds the flags for reports, judging and budgets. */
+export function verdictFlags<T>(yargs: Argv<T>): Argv<T & VerdictFlags> {
+  return judgingFlags(yargs.options(REPORTING)) as Argv<T & VerdictFlags>;
+}
+
+export interface Settings {
+  /** For the engine, with the baseline's keys in `accept`. */
+  readonly options: CheckOptions;
+  readonly config: Config;
+  readonly format: ReportFormat;
+  readonly reports: readonly { readonly format: ReportFormat; readonly path: string }[];
+  readonly baseline: { readonly path: string; readonly known: Baseline; readonly update: boolean } | undefined;
+}
+
+function parseReportFlag(text: string): Settings["reports"][number] {
+  const [, name = "", path = ""] = /^(\w+)[=:](.+)$/s.exec(text) ?? [];
+  const format = REPORT_FORMATS.find((each) => each === name);
+  if (format) return { format, path };
+  throw new UsageError(`--report takes FORMAT=FILE, with a format of ${REPORT_FORMATS.join(", ")}, but it is "${text}".${didYouMean(name, REPORT_FORMATS)}`);
+}
+
+function loadBaseline(path: string | undefined, update: boolean): Settings["baseline"] {
+  if (path === undefined) {
+    if (update) throw new UsageError("--update-baseline needs --baseline FILE.");
+    return undefined;
+  }
+  if (existsSync(path)) return { path, known: parseBaseline(readJsonFile(path, "baseline"), path), update };
+  if (update) return { path, known: EMPTY_BASELINE, update };
+  throw new UsageError(`The baseline ${path} does not exist. Add --update-baseline to create it.`);
+}
+
+/** Reads the configuration and the baseline, so that a wrong call fails before any work. `own` wins over both. */
+export function loadSettings(args: VerdictFlags, own: CheckOptions = {}): Settings {
+  const config = loadConfig(args.config);
+  const baseline = loadBaseline(args.baseline ?? config.baseline, args["update-baseline"] === true);
+  const accept = baseline?.update ? "all" : (baseline?.known.findings.map(({ key }) => key) ?? []);
+  return {
+    options: { ...judgingOptions(args, config), coverage: args.coverage === true, accept, ...own },
+    config,
+    format: args.format as ReportFormat,
+    reports: (args.report ?? []).map(parseReportFlag),
+    baseline,
+  };
+}
+
+function settleBaseline({ path, known, update }: NonNullable<Settings["baseline"]>, files: readonly FileReport[]): BaselineSummary {
+  if (!update) return { path, stale: staleEntries(known, files) };
+  const updated = updatedBaseline(known, files);
+  replaceFile(path, baselineText(updated), "baseline");
+  tell(`The baseline ${path} now accepts ${plural(updated.findings.length, "fault")}.`);
+  return { path, stale: [] };
+}
+
+/** Prints the report, writes the report files and the baseline, and returns the exit code. */
+export async function deliverReport(files: readonly FileReport[], settings: Settings): Promise<number> {
+  const report = createReport(files, settings.options, settings.baseline && settleBaseline(settings.baseline, files));
+  await print(RENDERERS[settings.format](report, stdoutColour()));
+  const failures: unknown[] = [];
+  for (const { format, path } of settings.reports) {
+    try {
+      replaceFile(path, RENDERERS[format](report, noColour), "report");
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+  return EXIT_CODES[report.verdict];
+}

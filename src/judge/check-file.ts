@@ -1,0 +1,72 @@
+import { createReadStream } from "node:fs";
+import type { Engine, Observer } from "../engine/engine.js";
+import type { ValidatorOptions } from "../engine/options.js";
+import type { FileReport } from "../engine/result.js";
+import { INPUT_FORMATS, readCapture, readPair, type ReadOutcome } from "../input/read.js";
+import { didYouMean } from "../json/suggest.js";
+import type { Problem } from "../trace/sink.js";
+import { reasonOf, UsageError } from "./usage-error.js";
+import { createEngine } from "./validator.js";
+
+export interface CheckOptions extends ValidatorOptions {
+  /** The capture's format. Default: detected from its content. */
+  readonly inputFormat?: string;
+}
+
+type Chunks = AsyncIterable<Uint8Array>;
+
+/** Opens the file only once it is iterated. */
+export function fileChunks(path: string): Chunks {
+  return { [Symbol.asyncIterator]: () => createReadStream(path)[Symbol.asyncIterator]() };
+}
+
+/** Judges a capture file in any supported format. An unreadable file gives `incomplete`; it does not throw. */
+export function checkFile(path: string, options: CheckOptions = {}): Promise<FileReport> {
+  return checkStream(fileChunks(path), path, options);
+}
+
+/** The same for bytes from elsewhere. `path` only names them in the report. */
+export async function checkStream(chunks: Chunks, path: string, options: CheckOptions = {}, observer?: Observer): Promise<FileReport> {
+  const { inputFormat } = options;
+  if (inputFormat !== undefined && !INPUT_FORMATS.includes(inputFormat)) {
+    throw new UsageError(`There is no input format "${inputFormat}".${didYouMean(inputFormat, INPUT_FORMATS)} Known: ${INPUT_FORMATS.join(", ")}.`);
+  }
+  const engine = createEngine(options, observer);
+  return report(path, engine, readCapture(guarded(chunks, path), engine, { budgets: engine.budgets, inputFormat }));
+}
+
+/** Judges the two halves that `tee` leaves: what the client wrote, and what the server wrote. */
+export async function checkPair(client: string, server: string, options: CheckOptions = {}): Promise<FileReport> {
+  const engine = createEngine(options);
+  const half = (name: string): { name: string; chunks: Chunks } => ({ name, chunks: guarded(fileChunks(name), name) });
+  return report(client, engine, readPair({ client: half(client), server: half(server) }, engine, { budgets: engine.budgets }));
+}
+
+/** Tells a failure to get the bytes from a fault in this tool. */
+class ReadFailure extends Error {}
+
+async function* guarded(chunks: Chunks, path: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* chunks;
+  } catch (error) {
+    throw new ReadFailure(`Cannot read ${path}: ${reasonOf(error)}.`);
+  }
+}
+
+async function report(path: string, engine: Engine, reading: Promise<ReadOutcome>): Promise<FileReport> {
+  let outcome: ReadOutcome | undefined;
+  try {
+    outcome = await reading;
+  } catch (error) {
+    if (!(error instanceof ReadFailure)) throw error;
+    engine.problem({ code: "unreadable", message: error.message });
+  }
+  return { path, format: outcome?.format ?? "unknown", sha256: outcome?.sha256 ?? null, ...engine.finish() };
+}
+
+/** The report on an input that could not be opened at all. */
+export function unchecked(path: string, problem: Problem, options: CheckOptions): FileReport {
+  const engine = createEngine(options);
+  engine.problem(problem);
+  return { path, format: "unknown", sha256: null, ...engine.finish() };
+}

@@ -11,7 +11,12 @@ await compileContracts();
 if (existsSync("dist")) {
   for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
 }
-const entries = { cli: "src/cli/main.ts", index: "src/index.ts", sdk: "src/testing/sdk.ts", vitest: "src/testing/vitest.ts" };
+const entries = {
+  cli: "src/cli/main.ts",
+  index: "src/index.ts",
+  sdk: "src/testing/sdk.ts",
+  vitest: "src/testing/vitest.ts",
+};
 const { metafile } = await build({
   entryPoints: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
   outdir: "dist",

@@ -1,5 +1,15 @@
 export type { ValidatorOptions } from "./engine/options.js";
-export type { CheckResult, ClauseTally, Counts, Excerpt, FileReport, Finding, FindingGroup, Outcome, SessionSummary } from "./engine/result.js";
+export type {
+  CheckResult,
+  ClauseTally,
+  Counts,
+  Excerpt,
+  FileReport,
+  Finding,
+  FindingGroup,
+  Outcome,
+  SessionSummary,
+} from "./engine/result.js";
 export type { Severity } from "./engine/rule.js";
 export type { Budgets } from "./json/budgets.js";
 export { checkFile, type CheckOptions } from "./judge/check-file.js";

@@ -9,14 +9,14 @@ import { label } from "./support/traffic.js";
 const cases = corpusCases();
 const exampleOf = (file) => /^(?<rule>[^.]+)\.(?<outcome>pass|fail)\./.exec(file)?.groups;
 
-
 describe.each(corpusFolders())("%s", (folder) => {
   const own = cases.filter((each) => each.folder === folder);
 
   test.each(own.map((each) => [each.name, each]))("%s", async (_, { file, text, options, expected }) => {
     const report = await checkText(text, { ...options, coverage: true });
     expect(report.findings.map(label).sort()).toEqual(expected.findings.map(label).sort());
-    for (const finding of expected.findings) expect(report.findings).toContainEqual(expect.objectContaining(finding));
+    for (const finding of expected.findings)
+      expect(report.findings).toContainEqual(expect.objectContaining(finding));
     const hasError = expected.findings.some(({ severity }) => severity === "error");
     expect(report.verdict).toBe(expected.verdict ?? (hasError ? "fail" : "pass"));
     for (const finding of report.findings) {
@@ -29,7 +29,10 @@ describe.each(corpusFolders())("%s", (folder) => {
     if (outcome === "fail") expect(broken, `${rule} fails`).toBe(true);
     if (outcome === "pass") {
       expect(broken, `${rule} fails`).toBe(false);
-      expect(report.coverage.some((tally) => tally.rule === rule && tally.passed > 0), `${rule} passes a subject`).toBe(true);
+      expect(
+        report.coverage.some((tally) => tally.rule === rule && tally.passed > 0),
+        `${rule} passes a subject`,
+      ).toBe(true);
     }
     // Without coverage the engine skips rules that cannot fail, which must change nothing.
     expect((await checkText(text, options)).findings).toEqual(report.findings);
@@ -41,9 +44,14 @@ describe.each(corpusFolders())("%s", (folder) => {
   });
 });
 
-test.each(RULES.map((rule) => [rule.id, rule]))("%s has both examples in every revision it claims", (id, rule) => {
-  for (const outcome of ["pass", "fail"]) {
-    const covered = cases.filter(({ file }) => file.startsWith(`${id}.${outcome}.`)).map(({ revision }) => revision);
-    expect(covered, `${id}.${outcome}`).toEqual(expect.arrayContaining(ruleRevisions(rule)));
-  }
-});
+test.each(RULES.map((rule) => [rule.id, rule]))(
+  "%s has both examples in every revision it claims",
+  (id, rule) => {
+    for (const outcome of ["pass", "fail"]) {
+      const covered = cases
+        .filter(({ file }) => file.startsWith(`${id}.${outcome}.`))
+        .map(({ revision }) => revision);
+      expect(covered, `${id}.${outcome}`).toEqual(expect.arrayContaining(ruleRevisions(rule)));
+    }
+  },
+);

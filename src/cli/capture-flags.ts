@@ -10,7 +10,13 @@ const group = "Input:";
 
 export const CAPTURE_FLAGS = {
   "input-format": { ...ONE_STRING, group, describe: `Skip detection: ${INPUT_FORMATS.join(", ")}` },
-  revision: { ...ONE_STRING, coerce: last<Revision>, choices: REVISIONS, group, describe: "The revision to use where the capture does not say" },
+  revision: {
+    ...ONE_STRING,
+    coerce: last<Revision>,
+    choices: REVISIONS,
+    group,
+    describe: "The revision to use where the capture does not say",
+  },
   partial: { type: "boolean", group, describe: "The capture may start mid-session or hold one side only" },
 } as const satisfies Record<string, Options>;
 

@@ -12,7 +12,8 @@ export interface Input {
 
 const CAPTURE_NAME = /\.(jsonl|ndjson|json|log|har|txt|vcr|sse|out)(\.\d+)?(\.gz)?$/i;
 /** Files that often stand beside captures and never are one. */
-const NEVER_CAPTURE = /^(expected|package|package-lock|tsconfig|mcp-referee|(.*[.-])?baseline)\.json$|^(readme|licen[cs]e)\./i;
+const NEVER_CAPTURE =
+  /^(expected|package|package-lock|tsconfig|mcp-referee|(.*[.-])?baseline)\.json$|^(readme|licen[cs]e)\./i;
 
 function stat(path: string): ReturnType<typeof statSync> {
   try {

@@ -12,9 +12,22 @@ export const ONE_STRING = { type: "string", requiresArg: true, coerce: last<stri
 export const MANY_STRINGS = { type: "string", array: true, nargs: 1, requiresArg: true } as const;
 
 const JUDGING = {
-  config: { ...ONE_STRING, coerce: last<string | false>, group, describe: `Configuration file; --no-config for none [default: ${DEFAULT_CONFIG}, if present]` },
-  strict: { type: "boolean", group, describe: "Fail on warnings; unchecked messages make the run incomplete" },
-  "allow-method": { ...MANY_STRINGS, group, describe: "Accept methods that match this glob, checking only the envelope (repeatable)" },
+  config: {
+    ...ONE_STRING,
+    coerce: last<string | false>,
+    group,
+    describe: `Configuration file; --no-config for none [default: ${DEFAULT_CONFIG}, if present]`,
+  },
+  strict: {
+    type: "boolean",
+    group,
+    describe: "Fail on warnings; unchecked messages make the run incomplete",
+  },
+  "allow-method": {
+    ...MANY_STRINGS,
+    group,
+    describe: "Accept methods that match this glob, checking only the envelope (repeatable)",
+  },
   rule: { ...MANY_STRINGS, group, describe: "Set a rule's severity: ID=error|warning|info|off (repeatable)" },
 } as const satisfies Record<string, Options>;
 
@@ -37,29 +50,47 @@ export type JudgingFlags = InferredOptionTypes<typeof JUDGING>;
 export function judgingFlags<T>(yargs: Argv<T>): Argv<T & JudgingFlags> {
   const withJudging = yargs.options(JUDGING) as Argv<T & JudgingFlags>;
   for (const name of BUDGET_NAMES) {
-    withJudging.option(budgetFlag(name).slice(2), { ...ONE_STRING, group: "Budgets:", describe: BUDGET_HELP[name], defaultDescription: showSize(name) });
+    withJudging.option(budgetFlag(name).slice(2), {
+      ...ONE_STRING,
+      group: "Budgets:",
+      describe: BUDGET_HELP[name],
+      defaultDescription: showSize(name),
+    });
   }
   return withJudging;
 }
 
-const UNITS = new Map([["", 1], ["k", 2 ** 10], ["m", 2 ** 20], ["g", 2 ** 30]]);
+const UNITS = new Map([
+  ["", 1],
+  ["k", 2 ** 10],
+  ["m", 2 ** 20],
+  ["g", 2 ** 30],
+]);
 
 function showSize(name: BudgetName): string {
   const value = DEFAULT_BUDGETS[name];
-  return !name.endsWith("Bytes") ? String(value) : value >= 2 ** 30 ? `${value / 2 ** 30}GiB` : `${value / 2 ** 20}MiB`;
+  return !name.endsWith("Bytes")
+    ? String(value)
+    : value >= 2 ** 30
+      ? `${value / 2 ** 30}GiB`
+      : `${value / 2 ** 20}MiB`;
 }
 
 function parseBudget(name: BudgetName, text: string): number {
   const isSize = name.endsWith("Bytes");
-  const [, digits = "", unit = ""] = (isSize ? /^([\d_]+) ?(?:([kmg])i?)?b?$/i : /^([\d_]+)$/).exec(text) ?? [];
+  const [, digits = "", unit = ""] =
+    (isSize ? /^([\d_]+) ?(?:([kmg])i?)?b?$/i : /^([\d_]+)$/).exec(text) ?? [];
   const value = Number(digits.replaceAll("_", "")) * (UNITS.get(unit.toLowerCase()) ?? NaN);
   if (Number.isSafeInteger(value) && value > 0) return value;
-  throw new UsageError(`${budgetFlag(name)} must be a positive whole number${isSize ? ", such as 2048 or 64MiB" : ""}, but it is "${text}".`);
+  throw new UsageError(
+    `${budgetFlag(name)} must be a positive whole number${isSize ? ", such as 2048 or 64MiB" : ""}, but it is "${text}".`,
+  );
 }
 
 function parseRuleSetting(text: string): [string, string] {
   const [id = "", setting] = text.split("=", 2);
-  if (setting === undefined) throw new UsageError(`--rule takes ID=error, ID=warning, ID=info or ID=off, but it is "${text}".`);
+  if (setting === undefined)
+    throw new UsageError(`--rule takes ID=error, ID=warning, ID=info or ID=off, but it is "${text}".`);
   return [id, setting];
 }
 

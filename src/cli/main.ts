@@ -14,7 +14,17 @@ import { rules } from "./commands/rules.js";
 import { serve } from "./commands/serve.js";
 import { isClosedPipe, tell } from "./terminal.js";
 
-export const COMMANDS: readonly Command[] = [check, rules, record, probe, fuzz, replay, explain, learn, serve];
+export const COMMANDS: readonly Command[] = [
+  check,
+  rules,
+  record,
+  probe,
+  fuzz,
+  replay,
+  explain,
+  learn,
+  serve,
+];
 
 const WRONG_CALL = 2;
 const OWN_FAULT = 3;
@@ -24,7 +34,9 @@ async function run(words: readonly string[]): Promise<number> {
   const names = COMMANDS.map(({ usage }) => usage.split(" ")[0] ?? "");
   const [first] = words;
   if (first !== undefined && !first.startsWith("-") && first !== "help" && !names.includes(first)) {
-    throw new UsageError(`There is no command "${first}".${didYouMean(first, names)} Commands: ${names.join(", ")}.`);
+    throw new UsageError(
+      `There is no command "${first}".${didYouMean(first, names)} Commands: ${names.join(", ")}.`,
+    );
   }
   const parser = yargs([...words])
     .scriptName(TOOL.name)
@@ -41,10 +53,17 @@ async function run(words: readonly string[]): Promise<number> {
     .epilogue("Exit codes: 0 pass, 1 fail, 2 incomplete or a wrong call, 3 a fault in this tool.")
     .fail((message, error) => {
       const help = `${TOOL.name} ${first !== undefined && names.includes(first) ? `${first} ` : ""}--help`;
-      throw error instanceof UsageError ? error : new UsageError(`${message || error.message}\nSee "${help}".`);
+      throw error instanceof UsageError
+        ? error
+        : new UsageError(`${message || error.message}\nSee "${help}".`);
     });
   for (const command of COMMANDS) {
-    parser.command(command.usage, command.summary, command.flags, (args) => void (chosen = () => command.run(args)));
+    parser.command(
+      command.usage,
+      command.summary,
+      command.flags,
+      (args) => void (chosen = () => command.run(args)),
+    );
   }
   await parser.parseAsync();
   return chosen ? chosen() : 0;
@@ -55,8 +74,11 @@ function explainFailure(error: unknown): number {
     tell(`${TOOL.name}: ${error.message}`);
     return WRONG_CALL;
   }
-  const detail = error instanceof Error ? (process.env.MCP_REFEREE_DEBUG ? error.stack : error.message) : String(error);
-  tell(`${TOOL.name}: a fault in this tool, not in your input: ${detail}\nSet MCP_REFEREE_DEBUG=1 for details to report.`);
+  const detail =
+    error instanceof Error ? (process.env.MCP_REFEREE_DEBUG ? error.stack : error.message) : String(error);
+  tell(
+    `${TOOL.name}: a fault in this tool, not in your input: ${detail}\nSet MCP_REFEREE_DEBUG=1 for details to report.`,
+  );
   return OWN_FAULT;
 }
 

@@ -45,7 +45,10 @@ export class Progress {
     this.#nextDraw = this.#now() + REDRAW_MS;
     this.#isShown = true;
     const share = this.#total ? Math.min(1, this.#done / this.#total) : undefined;
-    const bar = share === undefined ? "" : `[${"#".repeat(Math.floor(share * BAR)).padEnd(BAR, ".")}] ${Math.floor(share * 100)}% `;
+    const bar =
+      share === undefined
+        ? ""
+        : `[${"#".repeat(Math.floor(share * BAR)).padEnd(BAR, ".")}] ${Math.floor(share * 100)}% `;
     this.#screen.write(`${ERASE_LINE}${bar}${Math.round(this.#done / 1e6)} MB checked`);
   }
 }

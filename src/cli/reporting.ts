@@ -6,7 +6,14 @@ import { plural } from "../json/describe.js";
 import { didYouMean } from "../json/suggest.js";
 import type { CheckOptions } from "../judge/check-file.js";
 import { UsageError } from "../judge/usage-error.js";
-import { baselineText, EMPTY_BASELINE, parseBaseline, staleEntries, updatedBaseline, type Baseline } from "../report/baseline.js";
+import {
+  baselineText,
+  EMPTY_BASELINE,
+  parseBaseline,
+  staleEntries,
+  updatedBaseline,
+  type Baseline,
+} from "../report/baseline.js";
 import { RENDERERS, REPORT_FORMATS, type ReportFormat } from "../report/formats.js";
 import { createReport, EXIT_CODES, type BaselineSummary } from "../report/report.js";
 import { last } from "./command.js";
@@ -18,11 +25,22 @@ import { noColour, print, stdoutColour, tell } from "./terminal.js";
 const group = "Report:";
 
 const REPORTING = {
-  format: { ...ONE_STRING, coerce: last<ReportFormat>, choices: REPORT_FORMATS, default: "text", group, describe: "Format on standard output" },
+  format: {
+    ...ONE_STRING,
+    coerce: last<ReportFormat>,
+    choices: REPORT_FORMATS,
+    default: "text",
+    group,
+    describe: "Format on standard output",
+  },
   report: { ...MANY_STRINGS, group, describe: "Also write a report to a file: FORMAT=FILE (repeatable)" },
   coverage: { type: "boolean", group, describe: "Show what the traffic proved of each clause" },
   baseline: { ...ONE_STRING, group, describe: "Accept the known findings in this file" },
-  "update-baseline": { type: "boolean", group, describe: "Accept all current findings and rewrite the baseline" },
+  "update-baseline": {
+    type: "boolean",
+    group,
+    describe: "Accept all current findings and rewrite the baseline",
+  },
 } as const satisfies Record<string, Options>;
 
 export type VerdictFlags = JudgingFlags & InferredOptionTypes<typeof REPORTING>;
@@ -38,14 +56,17 @@ export interface Settings {
   readonly config: Config;
   readonly format: ReportFormat;
   readonly reports: readonly { readonly format: ReportFormat; readonly path: string }[];
-  readonly baseline: { readonly path: string; readonly known: Baseline; readonly update: boolean } | undefined;
+  readonly baseline:
+    { readonly path: string; readonly known: Baseline; readonly update: boolean } | undefined;
 }
 
 function parseReportFlag(text: string): Settings["reports"][number] {
   const [, name = "", path = ""] = /^(\w+)[=:](.+)$/s.exec(text) ?? [];
   const format = REPORT_FORMATS.find((each) => each === name);
   if (format) return { format, path };
-  throw new UsageError(`--report takes FORMAT=FILE, with a format of ${REPORT_FORMATS.join(", ")}, but it is "${text}".${didYouMean(name, REPORT_FORMATS)}`);
+  throw new UsageError(
+    `--report takes FORMAT=FILE, with a format of ${REPORT_FORMATS.join(", ")}, but it is "${text}".${didYouMean(name, REPORT_FORMATS)}`,
+  );
 }
 
 function loadBaseline(path: string | undefined, update: boolean): Settings["baseline"] {
@@ -72,7 +93,10 @@ export function loadSettings(args: VerdictFlags, own: CheckOptions = {}): Settin
   };
 }
 
-function settleBaseline({ path, known, update }: NonNullable<Settings["baseline"]>, files: readonly FileReport[]): BaselineSummary {
+function settleBaseline(
+  { path, known, update }: NonNullable<Settings["baseline"]>,
+  files: readonly FileReport[],
+): BaselineSummary {
   if (!update) return { path, stale: staleEntries(known, files) };
   const updated = updatedBaseline(known, files);
   replaceFile(path, baselineText(updated), "baseline");
@@ -82,7 +106,11 @@ function settleBaseline({ path, known, update }: NonNullable<Settings["baseline"
 
 /** Prints the report, writes the report files and the baseline, and returns the exit code. */
 export async function deliverReport(files: readonly FileReport[], settings: Settings): Promise<number> {
-  const report = createReport(files, settings.options, settings.baseline && settleBaseline(settings.baseline, files));
+  const report = createReport(
+    files,
+    settings.options,
+    settings.baseline && settleBaseline(settings.baseline, files),
+  );
   await print(RENDERERS[settings.format](report, stdoutColour()));
   const failures: unknown[] = [];
   for (const { format, path } of settings.reports) {

@@ -18,9 +18,13 @@ interface Expectation {
 
 /** The plainest corpus file that passes or fails a rule. */
 export function exampleOf(rule: string, outcome: "pass" | "fail"): RuleExample | undefined {
-  const folders = readdirSync(packagePath("corpus"), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const folders = readdirSync(packagePath("corpus"), { withFileTypes: true }).filter((entry) =>
+    entry.isDirectory(),
+  );
   const [found] = folders
-    .flatMap(({ name: folder }) => readdirSync(packagePath("corpus", folder)).map((file) => ({ folder, file })))
+    .flatMap(({ name: folder }) =>
+      readdirSync(packagePath("corpus", folder)).map((file) => ({ folder, file })),
+    )
     .filter(({ file }) => file.startsWith(`${rule}.${outcome}.`))
     .sort((a, b) => a.file.length - b.file.length || (a.file < b.file ? -1 : 1));
   if (!found) return undefined;

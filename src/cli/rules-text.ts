@@ -10,7 +10,12 @@ import type { RuleExample } from "./rule-examples.js";
 export function ruleListText(rules: readonly RuleDescription[], chalk: ChalkInstance): string {
   const idWidth = Math.max(...rules.map(({ id }) => id.length));
   const rows = rules.map(({ id, severity, revisions, summary }) =>
-    [chalk.bold(id.padEnd(idWidth)), severityStyle(severity, chalk)(severity.padEnd(7)), chalk.dim(revisionSpan(revisions).padEnd(24)), summary].join("  "),
+    [
+      chalk.bold(id.padEnd(idWidth)),
+      severityStyle(severity, chalk)(severity.padEnd(7)),
+      chalk.dim(revisionSpan(revisions).padEnd(24)),
+      summary,
+    ].join("  "),
   );
   const judged = new Set(rules.flatMap(({ clauses }) => clauses.map(({ id }) => id))).size;
   return `${rows.join("\n")}\n\n${plural(rules.length, "rule")} on ${judged} of the ledger's ${CLAUSES.length} clauses. "mcp-referee rules ID" explains one.\n`;
@@ -20,24 +25,48 @@ export function ruleListText(rules: readonly RuleDescription[], chalk: ChalkInst
 function eventText(line: string): string {
   const { from, message, raw, http, close, stderr } = JSON.parse(line) as Partial<TranscriptEvent>;
   if (from === undefined) return line;
-  const head = http && `${"status" in http ? http.status : `${http.method} ${http.url}`} ${JSON.stringify(http.headers)}`;
+  const head =
+    http &&
+    `${"status" in http ? http.status : `${http.method} ${http.url}`} ${JSON.stringify(http.headers)}`;
   const other = close === undefined ? `stderr: ${stderr}` : `closes: ${close}`;
   return `${from}: ${message !== undefined ? JSON.stringify(message) : raw !== undefined ? raw || "(empty)" : (head ?? other)}`;
 }
 
 /** The lines that the two examples share at their start, but for the last few, are left out. */
-function exampleText(title: string, example: RuleExample, twin: RuleExample | undefined, chalk: ChalkInstance): string[] {
+function exampleText(
+  title: string,
+  example: RuleExample,
+  twin: RuleExample | undefined,
+  chalk: ChalkInstance,
+): string[] {
   const differs = example.lines.findIndex((line, index) => line !== twin?.lines[index]);
-  const start = Math.max(0, Math.min(differs === -1 ? example.lines.length : differs, ...example.faultyLines.map((line) => line - 1)) - 2);
+  const start = Math.max(
+    0,
+    Math.min(
+      differs === -1 ? example.lines.length : differs,
+      ...example.faultyLines.map((line) => line - 1),
+    ) - 2,
+  );
   const lines = example.lines.slice(start).map((line, index) => {
     const number = start + index + 1;
     const text = `${String(number).padStart(3)} ${plain(eventText(line))}`;
     return example.faultyLines.includes(number) ? chalk.red(`> ${text}`) : `  ${text}`;
   });
-  return ["", `${chalk.bold(title)} ${chalk.dim(example.path)}`, `  ${example.why}`, ...(start > 0 ? [chalk.dim("      …")] : []), ...lines];
+  return [
+    "",
+    `${chalk.bold(title)} ${chalk.dim(example.path)}`,
+    `  ${example.why}`,
+    ...(start > 0 ? [chalk.dim("      …")] : []),
+    ...lines,
+  ];
 }
 
-export function ruleText(rule: RuleDescription, failing: RuleExample | undefined, passing: RuleExample | undefined, chalk: ChalkInstance): string {
+export function ruleText(
+  rule: RuleDescription,
+  failing: RuleExample | undefined,
+  passing: RuleExample | undefined,
+  chalk: ChalkInstance,
+): string {
   return `${[
     `${chalk.bold(rule.id)}  ${severityStyle(rule.severity, chalk)(rule.severity)}  revisions: ${revisionSpan(rule.revisions)}`,
     ...rule.clauses.flatMap(({ id, level, party, summary, spec, revisions }) => [

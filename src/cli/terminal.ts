@@ -13,12 +13,18 @@ export function stdoutColour(): ChalkInstance {
 /** Resolves once the text is written, or the reader has closed the pipe, as `head` does. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => {
-    process.stdout.write(text, (error) => (error && !isClosedPipe(error) ? reject(new UsageError(`Cannot write to standard output: ${reasonOf(error)}.`)) : resolve()));
+    process.stdout.write(text, (error) =>
+      error && !isClosedPipe(error)
+        ? reject(new UsageError(`Cannot write to standard output: ${reasonOf(error)}.`))
+        : resolve(),
+    );
   });
 }
 
 export function isClosedPipe(error: unknown): boolean {
-  return ["EPIPE", "ERR_STREAM_DESTROYED", "ECONNRESET", "EOF"].includes((error as NodeJS.ErrnoException).code ?? "");
+  return ["EPIPE", "ERR_STREAM_DESTROYED", "ECONNRESET", "EOF"].includes(
+    (error as NodeJS.ErrnoException).code ?? "",
+  );
 }
 
 /** A diagnostic on standard error. Line breaks stay; all else from the wire stays text. */

@@ -36,7 +36,10 @@ function milder(a: Severity, b: Severity): Severity {
 }
 
 export function severityIn(rule: Rule, clause: Clause, revision: Revision): Severity {
-  return milder(clauseIn(clause, revision).level.startsWith("MUST") ? "error" : "warning", rule.atMost ?? "error");
+  return milder(
+    clauseIn(clause, revision).level.startsWith("MUST") ? "error" : "warning",
+    rule.atMost ?? "error",
+  );
 }
 
 /** The revisions in which at least one of the rule's clauses holds. */
@@ -55,7 +58,8 @@ function clausesIn(rule: Rule, revision: Revision): Clause[] {
 
 /** Each HTTP transport also carries revisions that do not describe it. Its own rules then go by the nearest that does. */
 function governingRevision(rule: Rule, revision: Revision, transport: Transport): Revision {
-  if (!rule.transports || rule.transports.includes("stdio") || clausesIn(rule, revision).length > 0) return revision;
+  if (!rule.transports || rule.transports.includes("stdio") || clausesIn(rule, revision).length > 0)
+    return revision;
   if (transport === "http" && revision === LAST_HTTP_SSE) return FIRST_STREAMABLE;
   return transport === "sse" && rule.transports.length === 1 ? LAST_HTTP_SSE : revision;
 }
@@ -64,15 +68,19 @@ export function bind(rule: Rule, { revision, certainty, transport }: Setting): B
   if (!runsOn(rule.transports, transport)) return undefined;
   if (certainty === "foreign" && !rule.universal && !rule.foreign) return undefined;
   const governing = governingRevision(rule, revision, transport);
-  const candidates = (certainty === "assumed" ? REVISIONS.filter((each) => !isStateless(each)) : [revision]).map((each) =>
-    governingRevision(rule, each, transport),
-  );
+  const candidates = (
+    certainty === "assumed" ? REVISIONS.filter((each) => !isStateless(each)) : [revision]
+  ).map((each) => governingRevision(rule, each, transport));
   const clauses = clausesIn(rule, governing).map((clause) => ({
     rule,
     clause,
     revision: governing,
     severity: candidates
-      .flatMap((each) => (inRange(each, clause) ? [clause] : clausesIn(rule, each)).map((held) => severityIn(rule, held, each)))
+      .flatMap((each) =>
+        (inRange(each, clause) ? [clause] : clausesIn(rule, each)).map((held) =>
+          severityIn(rule, held, each),
+        ),
+      )
       .reduce(milder, "error"),
   }));
   if (clauses.length === 0) return undefined;

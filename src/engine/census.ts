@@ -26,12 +26,22 @@ export class Census {
     else if (kind === "error") this.#errors++;
     if (doubted || message.event.abridged || (message.irregular && lacksContract(message))) this.#unchecked++;
     // An unknown version that is only offered and refused leaves nothing in force to check.
-    if (kind === "error" && message.request?.certainty === "foreign" && isStateless(message.revision) && message.request.answeredAt === undefined) this.#unchecked--;
+    if (
+      kind === "error" &&
+      message.request?.certainty === "foreign" &&
+      isStateless(message.revision) &&
+      message.request.answeredAt === undefined
+    )
+      this.#unchecked--;
   }
 
   session(session: Session): void {
     const { transport, parties, negotiated, statelessVersion } = session;
-    const onlyRefusedProbe = session.handshakeTried && session.offered === undefined && negotiated === undefined && !session.statelessServer;
+    const onlyRefusedProbe =
+      session.handshakeTried &&
+      session.offered === undefined &&
+      negotiated === undefined &&
+      !session.statelessServer;
     if (transport === "web" || !session.hasMessages || onlyRefusedProbe) return;
     if (++this.sessionCount > MOST_SUMMARIES) return;
     this.#summaries.push([

@@ -33,7 +33,9 @@ export class DispatchTable {
   constructor(rules: readonly Rule[], setting: Setting, abridged: boolean) {
     const { revision, transport } = setting;
     this.setting = setting;
-    this.#bindings = rules.filter((rule) => !abridged || rule.abridged).flatMap((rule) => bind(rule, setting) ?? []);
+    this.#bindings = rules
+      .filter((rule) => !abridged || rule.abridged)
+      .flatMap((rule) => bind(rule, setting) ?? []);
     this.#trackers = [...new Set(rules.flatMap((rule) => rule.uses ?? []))].filter(
       (tracker) =>
         runsOn(tracker.transports, transport) &&
@@ -47,12 +49,18 @@ export class DispatchTable {
     return byKind.get(kind)?.get(method) ?? this.#build(byKind, kind, from, method);
   }
 
-  #build(byKind: Map<Subject["kind"], Buckets>, kind: Subject["kind"], from: Side, method: string | undefined): Bucket {
+  #build(
+    byKind: Map<Subject["kind"], Buckets>,
+    kind: Subject["kind"],
+    from: Side,
+    method: string | undefined,
+  ): Bucket {
     const selects = (trigger: Trigger<Subject>): boolean =>
       trigger.kinds.includes(kind) &&
       (trigger.from ?? from) === from &&
       (!trigger.methods || (method !== undefined && trigger.methods.includes(method)));
-    const rules = (bindings: readonly Binding[]): Guarded<Binding>[] => guard(bindings, ({ rule }) => rule.on.filter(selects));
+    const rules = (bindings: readonly Binding[]): Guarded<Binding>[] =>
+      guard(bindings, ({ rule }) => rule.on.filter(selects));
     const bucket: Bucket = {
       rules: rules(this.#bindings),
       rulesIfSound: rules(this.#bindings.filter(({ rule }) => !rule.irregularOnly)),
@@ -83,8 +91,11 @@ export class Rulebook {
 
   constructor(rules: readonly Rule[]) {
     this.rules = rules;
-    const watches = ({ on, transports }: Rule | Tracker): boolean => runsOn(transports, "stdio") && on.some(({ kinds }) => kinds.includes("frame"));
-    this.watchesSoundStdioFrames = rules.some((rule) => (watches(rule) && !rule.irregularOnly) || rule.uses?.some(watches));
+    const watches = ({ on, transports }: Rule | Tracker): boolean =>
+      runsOn(transports, "stdio") && on.some(({ kinds }) => kinds.includes("frame"));
+    this.watchesSoundStdioFrames = rules.some(
+      (rule) => (watches(rule) && !rule.irregularOnly) || rule.uses?.some(watches),
+    );
   }
 
   table(setting: Setting, abridged: boolean): DispatchTable {

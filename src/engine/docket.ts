@@ -11,7 +11,8 @@ import type { Tally } from "./tally.js";
 
 const MOST_HELD = 1000;
 const MOST_ACCEPTED = 10_000;
-const MAYBE_LEGACY = "the server never showed that it speaks this revision, and an older server may answer in this way";
+const MAYBE_LEGACY =
+  "the server never showed that it speaks this revision, and an older server may answer in this way";
 
 export class Docket {
   readonly store = new FindingStore();
@@ -42,7 +43,13 @@ export class Docket {
 
   /** Whether a verdict on this side depends on its being a stateless server, which it has not shown yet. */
   isProvisional({ subject, bound, side }: Omit<Charge, "failure">): boolean {
-    return side === "server" && !subject.session.statelessServer && !bound.rule.universal && !this.#trustsEra && isStateless(subject.revision);
+    return (
+      side === "server" &&
+      !subject.session.statelessServer &&
+      !bound.rule.universal &&
+      !this.#trustsEra &&
+      isStateless(subject.revision)
+    );
   }
 
   file(charge: Charge): void {
@@ -81,7 +88,10 @@ export class Docket {
 
   #reportUnproven(charge: Charge): void {
     if (!charge.subject.session.handshakeTried) {
-      this.#report({ ...charge, failure: { ...charge.failure, doubt: charge.failure.doubt ?? MAYBE_LEGACY } });
+      this.#report({
+        ...charge,
+        failure: { ...charge.failure, doubt: charge.failure.doubt ?? MAYBE_LEGACY },
+      });
     }
   }
 
@@ -89,7 +99,10 @@ export class Docket {
     const { bound, failure, side } = charge;
     if (failure.doubt === undefined) this.#tally?.count(bound, side, "failed");
     else this.#tally?.count(bound, side, "undecided", failure.doubt);
-    const natural = (failure.doubt !== undefined || failure.mild) && bound.severity === "error" ? "warning" : bound.severity;
+    const natural =
+      (failure.doubt !== undefined || failure.mild) && bound.severity === "error"
+        ? "warning"
+        : bound.severity;
     const severity = this.#severities.get(bound.rule.id) ?? natural;
     if (severity === "off" || (this.judged ?? side) !== side) return;
     const head = { key: keyOf(charge), rule: bound.rule.id, severity, side };

@@ -29,7 +29,10 @@ export interface Observer {
 }
 
 export function budgetsOf(options: ValidatorOptions): Budgets {
-  return { ...DEFAULT_BUDGETS, ...Object.fromEntries(BUDGET_NAMES.map((name) => [name, options[name] ?? DEFAULT_BUDGETS[name]])) };
+  return {
+    ...DEFAULT_BUDGETS,
+    ...Object.fromEntries(BUDGET_NAMES.map((name) => [name, options[name] ?? DEFAULT_BUDGETS[name]])),
+  };
 }
 
 export class Engine implements CaptureSink {
@@ -55,12 +58,16 @@ export class Engine implements CaptureSink {
     this.#docket.listener = observer?.finding?.bind(observer);
     this.#runner = new RuleRunner(rulebook, this.#docket, this.#tally);
     const judge: Judge = {
-      wantsSoundFrames: options.coverage === true || observer?.subject !== undefined || rulebook.watchesSoundStdioFrames,
+      wantsSoundFrames:
+        options.coverage === true || observer?.subject !== undefined || rulebook.watchesSoundStdioFrames,
       subject: (subject) => this.#judge(subject),
       rejectedResult: () => this.#runner.rejected,
       confirmStateless: (session) => this.#docket.confirm(session),
     };
-    const methods = new Methods({ allowMethods: options.allowMethods ?? [], customMethods: new Set(contracts.keys()) });
+    const methods = new Methods({
+      allowMethods: options.allowMethods ?? [],
+      customMethods: new Set(contracts.keys()),
+    });
     this.#router = new Router(this.#capture, methods, judge);
     this.declare({ evidence: this.#capture.evidence });
   }
@@ -97,13 +104,20 @@ export class Engine implements CaptureSink {
     this.#router.finish();
     const counts = this.#census.counts(this.#capture.requests.pending);
     if (counts.messages === 0 && this.#capture.problems.length === 0) {
-      this.problem({ code: "no-messages", message: "The input holds no MCP message, so there was nothing to check." });
+      this.problem({
+        code: "no-messages",
+        message: "The input holds no MCP message, so there was nothing to check.",
+      });
     }
     const { problems, notes } = this.#capture;
     const { store, judged, accepted } = this.#docket;
     const strict = this.#options.strict === true;
     const failed = store.totals.error > 0 || (strict && store.totals.warning > 0);
-    const verdict: Outcome = failed ? "fail" : problems.length > 0 || (strict && counts.unchecked > 0) ? "incomplete" : "pass";
+    const verdict: Outcome = failed
+      ? "fail"
+      : problems.length > 0 || (strict && counts.unchecked > 0)
+        ? "incomplete"
+        : "pass";
     return (this.#result = {
       verdict,
       counts,

@@ -28,7 +28,10 @@ function preview(value: unknown, width: number): string {
       break;
     }
     const item = childAt(value, String(name));
-    text += typeof name === "number" ? preview(item, width - text.length - 2) : memberPreview(name, item, width - text.length - 2);
+    text +=
+      typeof name === "number"
+        ? preview(item, width - text.length - 2)
+        : memberPreview(name, item, width - text.length - 2);
   }
   return isArray(value) ? `[${text}]` : `{${text}}`;
 }
@@ -38,7 +41,12 @@ function label(name: string): string {
 }
 
 function memberPreview(name: string, value: unknown, width: number): string {
-  return label(name) + (isSecretName(name) ? `"${REDACTED}"` : preview(value, Math.max(width - name.length - 3, value && typeof value === "object" ? 0 : 12)));
+  return (
+    label(name) +
+    (isSecretName(name)
+      ? `"${REDACTED}"`
+      : preview(value, Math.max(width - name.length - 3, value && typeof value === "object" ? 0 : 12)))
+  );
 }
 
 export function excerptOf(root: unknown, pointer: string): Excerpt {
@@ -57,8 +65,11 @@ export function excerptOf(root: unknown, pointer: string): Excerpt {
       before += segment === "0" ? "[" : "[…,";
       after = (Number(segment) < holder.length - 1 ? ",…]" : "]") + after;
     } else {
-      const shown = LANDMARKS.filter((name) => name !== segment && /string|number/.test(typeof holder[name])).slice(0, 2);
-      const hidden = Object.keys(holder).filter((name) => name !== segment && name !== "jsonrpc").length - shown.length;
+      const shown = LANDMARKS.filter(
+        (name) => name !== segment && /string|number/.test(typeof holder[name]),
+      ).slice(0, 2);
+      const hidden =
+        Object.keys(holder).filter((name) => name !== segment && name !== "jsonrpc").length - shown.length;
       before += `{${shown.map((name) => `${memberPreview(name, secret ? REDACTED : holder[name], NEIGHBOUR_WIDTH)},`).join("")}`;
       after = (hidden > 0 ? ",…}" : "}") + after;
       if (value === undefined) return { before, marked: `${label(segment)}?`, after };
@@ -66,7 +77,11 @@ export function excerptOf(root: unknown, pointer: string): Excerpt {
     }
     secret ||= isSecretName(segment);
   }
-  return { before, marked: secret && typeof value === "string" ? `"${REDACTED}"` : preview(value, MARKED_WIDTH), after };
+  return {
+    before,
+    marked: secret && typeof value === "string" ? `"${REDACTED}"` : preview(value, MARKED_WIDTH),
+    after,
+  };
 }
 
 export function textExcerpt(text: string): Excerpt {

@@ -38,7 +38,11 @@ export class FindingStore {
   }
 
   get findings(): Finding[] {
-    return this.#findings.toSorted((a, b) => Number(a.file !== undefined && a.side === "server") - Number(b.file !== undefined && b.side === "server") || a.line - b.line);
+    return this.#findings.toSorted(
+      (a, b) =>
+        Number(a.file !== undefined && a.side === "server") -
+          Number(b.file !== undefined && b.side === "server") || a.line - b.line,
+    );
   }
 
   get groups(): FindingGroup[] {
@@ -49,7 +53,13 @@ export class FindingStore {
     const known = this.#groups.get(`${severity} ${key}`);
     if (known) return known;
     const groupKey = this.#groups.size < MOST_GROUPS ? key : overflowKey(rule, side);
-    const group = this.#groups.get(`${severity} ${groupKey}`) ?? { key: groupKey, rule, severity, side, count: 0 };
+    const group = this.#groups.get(`${severity} ${groupKey}`) ?? {
+      key: groupKey,
+      rule,
+      severity,
+      side,
+      count: 0,
+    };
     this.#groups.set(`${severity} ${groupKey}`, group);
     return group;
   }

@@ -34,7 +34,8 @@ function topicOf({ subject, failure }: Charge): string | undefined {
   const called = asString((subject.request?.params ?? subject.body)?.name);
   if (called !== undefined) return called;
   const [, list, index] = pointerSegments(failure.pointer ?? "");
-  const item = list === undefined || index === undefined ? undefined : childAt(member(subject.body, list), index);
+  const item =
+    list === undefined || index === undefined ? undefined : childAt(member(subject.body, list), index);
   return asString(asObject(item)?.name);
 }
 
@@ -43,8 +44,18 @@ export function keyOf(charge: Charge): string {
   const { bound, failure, side, subject } = charge;
   const pattern = failure.pointer?.replace(/\/\d+(?=\/|$)/g, "/*");
   const topic = topicOf(charge);
-  const parts = [bound.rule.id, side, methodOf(subject), pattern, topic === undefined ? topic : safeText(topic, 100), failure.doubt ? "unproven" : failure.mild ? "mild" : undefined];
-  return parts.filter(Boolean).map((part) => shorten(part ?? "", 200)).join(" ");
+  const parts = [
+    bound.rule.id,
+    side,
+    methodOf(subject),
+    pattern,
+    topic === undefined ? topic : safeText(topic, 100),
+    failure.doubt ? "unproven" : failure.mild ? "mild" : undefined,
+  ];
+  return parts
+    .filter(Boolean)
+    .map((part) => shorten(part ?? "", 200))
+    .join(" ");
 }
 
 function excerptFor({ subject, failure }: Charge): Excerpt | undefined {
@@ -57,8 +68,12 @@ function excerptFor({ subject, failure }: Charge): Excerpt | undefined {
 
 /** Masks credentials in a rule's words, among them the faulty value when its name marks it as one. */
 function masker({ subject, failure: { pointer = "" } }: Charge): (text: string) => string {
-  const value = "value" in subject && pointerSegments(pointer).some(isSecretName) ? valueAt(subject.value, pointer) : undefined;
-  const shown = typeof value === "string" ? quote(value) : typeof value === "number" ? `number ${value}` : undefined;
+  const value =
+    "value" in subject && pointerSegments(pointer).some(isSecretName)
+      ? valueAt(subject.value, pointer)
+      : undefined;
+  const shown =
+    typeof value === "string" ? quote(value) : typeof value === "number" ? `number ${value}` : undefined;
   return (text) => maskSecrets(shorten(shown === undefined ? text : text.replaceAll(shown, REDACTED), 1000));
 }
 
@@ -71,7 +86,11 @@ export function findingOf(charge: Charge, key: string, severity: Severity): Find
   const file = line !== subject.line && line === request?.line ? request.file : subject.event.file;
   const method = methodOf(subject);
   const excerpt = excerptFor(charge);
-  const inBatch = "batchIndex" in subject && subject.batchIndex !== undefined && line === subject.line && !failure.pointer?.startsWith(HEADERS);
+  const inBatch =
+    "batchIndex" in subject &&
+    subject.batchIndex !== undefined &&
+    line === subject.line &&
+    !failure.pointer?.startsWith(HEADERS);
   return {
     rule: rule.id,
     severity,
@@ -80,7 +99,10 @@ export function findingOf(charge: Charge, key: string, severity: Severity): Find
     ...(file === undefined ? {} : { file }),
     pointer: shorten((inBatch ? `/${subject.batchIndex}` : "") + (failure.pointer ?? ""), 1000),
     message: withDoubt(mask(failure.message), failure.doubt),
-    spec: clauseLink(failure.at === undefined ? clause : { ...clause, at: failure.at, changes: [] }, revision),
+    spec: clauseLink(
+      failure.at === undefined ? clause : { ...clause, at: failure.at, changes: [] },
+      revision,
+    ),
     clause: clause.id,
     revision,
     ...(method === undefined ? {} : { method: shorten(method, 200) }),

@@ -55,7 +55,12 @@ export class RuleRunner {
   #tableFor({ revision, certainty, session: { transport }, event }: Subject): DispatchTable {
     if (event.abridged) return this.#rulebook.table({ revision, certainty, transport }, true);
     const last = this.#table;
-    if (last?.setting.revision === revision && last.setting.certainty === certainty && last.setting.transport === transport) return last;
+    if (
+      last?.setting.revision === revision &&
+      last.setting.certainty === certainty &&
+      last.setting.transport === transport
+    )
+      return last;
     return (this.#table = this.#rulebook.table({ revision, certainty, transport }, false));
   }
 
@@ -69,7 +74,9 @@ export class RuleRunner {
       this.#tally?.count(bound, side, "undecided", obstacle);
       if (verdict.outcome === "undecided") this.#noteDoubt(verdict, subject);
       else if (verdict.outcome === "fail" && obstacle === UNSTATED) {
-        subject.session.capture.note("The capture does not say which revision is in force, so only what every revision demands was checked. Pass --revision to check the rest.");
+        subject.session.capture.note(
+          "The capture does not say which revision is in force, so only what every revision demands was checked. Pass --revision to check the rest.",
+        );
       }
     } else if (verdict.outcome === "fail") {
       this.#charges.push({ subject, bound, failure: verdict, side });
@@ -95,7 +102,8 @@ export class RuleRunner {
     for (const charge of charges) {
       const { rule } = charge.bound;
       this.rejected ||= rule.id === CUSTOM_CONTRACT_RULE;
-      if (rule.yields && owned.has(charge.failure.pointer)) this.#tally?.count(charge.bound, charge.side, "failed");
+      if (rule.yields && owned.has(charge.failure.pointer))
+        this.#tally?.count(charge.bound, charge.side, "failed");
       else this.#docket.file(charge);
     }
   }
@@ -103,14 +111,26 @@ export class RuleRunner {
 
 function ownsItsPointer({ bound, failure, side, subject }: Charge): boolean {
   const isOnSubject = side === subject.from && (failure.line ?? subject.line) === subject.line;
-  return isOnSubject && !bound.rule.yields && bound.severity === "error" && failure.doubt === undefined && failure.pointer !== undefined;
+  return (
+    isOnSubject &&
+    !bound.rule.yields &&
+    bound.severity === "error" &&
+    failure.doubt === undefined &&
+    failure.pointer !== undefined
+  );
 }
 
 /** Why the capture cannot bear out this pass or failure, if it cannot. */
-function obstacleTo(verdict: Verdict, { rule, dependsOnRevision }: Binding, { session, event }: Subject): string | undefined {
+function obstacleTo(
+  verdict: Verdict,
+  { rule, dependsOnRevision }: Binding,
+  { session, event }: Subject,
+): string | undefined {
   const lacking = rule.needs?.find((need) => !session.capture.evidence[need]);
   if (lacking) return LACKING[lacking];
   if (dependsOnRevision) return UNSTATED;
   const pointer = verdict.outcome === "fail" ? verdict.pointer : undefined;
-  return pointer !== undefined && event.redacted?.some((redacted) => isWithin(pointer, redacted)) ? "the value was redacted" : undefined;
+  return pointer !== undefined && event.redacted?.some((redacted) => isWithin(pointer, redacted))
+    ? "the value was redacted"
+    : undefined;
 }

@@ -15,15 +15,30 @@ interface Entry extends ClauseTally {
 export class Tally {
   readonly #entries = new Map<string, Entry>();
 
-  count({ rule, clause, revision }: BoundClause, side: Side, outcome: "passed" | "failed" | "undecided", reason?: string): void {
+  count(
+    { rule, clause, revision }: BoundClause,
+    side: Side,
+    outcome: "passed" | "failed" | "undecided",
+    reason?: string,
+  ): void {
     const key = `${clause.id} ${revision} ${side} ${rule.id}`;
     let entry = this.#entries.get(key);
     if (!entry) {
-      entry = { rule: rule.id, clause: clause.id, revision, side, passed: 0, failed: 0, undecided: 0, reasons: [] };
+      entry = {
+        rule: rule.id,
+        clause: clause.id,
+        revision,
+        side,
+        passed: 0,
+        failed: 0,
+        undecided: 0,
+        reasons: [],
+      };
       this.#entries.set(key, entry);
     }
     entry[outcome]++;
-    if (reason !== undefined && entry.reasons.length < MOST_REASONS && !entry.reasons.includes(reason)) entry.reasons.push(reason);
+    if (reason !== undefined && entry.reasons.length < MOST_REASONS && !entry.reasons.includes(reason))
+      entry.reasons.push(reason);
   }
 
   get entries(): ClauseTally[] {

@@ -26,20 +26,42 @@ export function checkFile(path: string, options: CheckOptions = {}): Promise<Fil
 }
 
 /** The same for bytes from elsewhere. `path` only names them in the report. */
-export async function checkStream(chunks: Chunks, path: string, options: CheckOptions = {}, observer?: Observer): Promise<FileReport> {
+export async function checkStream(
+  chunks: Chunks,
+  path: string,
+  options: CheckOptions = {},
+  observer?: Observer,
+): Promise<FileReport> {
   const { inputFormat } = options;
   if (inputFormat !== undefined && !INPUT_FORMATS.includes(inputFormat)) {
-    throw new UsageError(`There is no input format "${inputFormat}".${didYouMean(inputFormat, INPUT_FORMATS)} Known: ${INPUT_FORMATS.join(", ")}.`);
+    throw new UsageError(
+      `There is no input format "${inputFormat}".${didYouMean(inputFormat, INPUT_FORMATS)} Known: ${INPUT_FORMATS.join(", ")}.`,
+    );
   }
   const engine = createEngine(options, observer);
-  return report(path, engine, readCapture(guarded(chunks, path), engine, { budgets: engine.budgets, inputFormat }));
+  return report(
+    path,
+    engine,
+    readCapture(guarded(chunks, path), engine, { budgets: engine.budgets, inputFormat }),
+  );
 }
 
 /** Judges the two halves that `tee` leaves: what the client wrote, and what the server wrote. */
-export async function checkPair(client: string, server: string, options: CheckOptions = {}): Promise<FileReport> {
+export async function checkPair(
+  client: string,
+  server: string,
+  options: CheckOptions = {},
+): Promise<FileReport> {
   const engine = createEngine(options);
-  const half = (name: string): { name: string; chunks: Chunks } => ({ name, chunks: guarded(fileChunks(name), name) });
-  return report(client, engine, readPair({ client: half(client), server: half(server) }, engine, { budgets: engine.budgets }));
+  const half = (name: string): { name: string; chunks: Chunks } => ({
+    name,
+    chunks: guarded(fileChunks(name), name),
+  });
+  return report(
+    client,
+    engine,
+    readPair({ client: half(client), server: half(server) }, engine, { budgets: engine.budgets }),
+  );
 }
 
 /** Tells a failure to get the bytes from a fault in this tool. */

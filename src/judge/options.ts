@@ -20,22 +20,31 @@ function checkChoice(name: string, value: unknown, choices: readonly unknown[]):
 }
 
 function checkStrings(name: string, value: unknown): void {
-  if (value !== undefined && !(isArray(value) && value.every((item) => typeof item === "string"))) refuse(name, "an array of strings", value);
+  if (value !== undefined && !(isArray(value) && value.every((item) => typeof item === "string")))
+    refuse(name, "an array of strings", value);
 }
 
 export function entriesOf(name: string, value: unknown): [string, unknown][] {
-  return value === undefined ? [] : isObject(value) ? Object.entries(value) : refuse(name, "an object", value);
+  return value === undefined
+    ? []
+    : isObject(value)
+      ? Object.entries(value)
+      : refuse(name, "an object", value);
 }
 
 export function checkKeys(where: string, value: object, known: readonly string[]): void {
   const unknown = Object.keys(value).find((key) => !known.includes(key));
   if (unknown === undefined) return;
-  throw new UsageError(`${where} has no setting "${unknown}".${didYouMean(unknown, known) || ` Known: ${known.join(", ")}.`}`);
+  throw new UsageError(
+    `${where} has no setting "${unknown}".${didYouMean(unknown, known) || ` Known: ${known.join(", ")}.`}`,
+  );
 }
 
 export function unknownRule(id: string): UsageError {
   const ids = RULES.map((rule) => rule.id);
-  return new UsageError(`There is no rule "${id}".${didYouMean(id, ids) || ' "mcp-referee rules" lists them.'}`);
+  return new UsageError(
+    `There is no rule "${id}".${didYouMean(id, ids) || ' "mcp-referee rules" lists them.'}`,
+  );
 }
 
 function checkContract(method: string, contract: unknown): void {
@@ -55,12 +64,14 @@ function checkContract(method: string, contract: unknown): void {
 export function checkOptions(options: ValidatorOptions): void {
   checkChoice("revision", options.revision, REVISIONS);
   checkChoice("side", options.side, SIDES);
-  for (const name of ["strict", "partial", "coverage"] as const) checkChoice(name, options[name], [true, false]);
+  for (const name of ["strict", "partial", "coverage"] as const)
+    checkChoice(name, options[name], [true, false]);
   checkStrings("allowMethods", options.allowMethods);
   if (options.accept !== "all") checkStrings("accept", options.accept);
   for (const name of BUDGET_NAMES) {
     const value = options[name];
-    if (value !== undefined && !(Number.isSafeInteger(value) && value > 0)) refuse(name, "a positive whole number", value);
+    if (value !== undefined && !(Number.isSafeInteger(value) && value > 0))
+      refuse(name, "a positive whole number", value);
   }
   for (const [id, setting] of entriesOf("rules", options.rules)) {
     if (!RULES.some((rule) => rule.id === id)) throw unknownRule(id);

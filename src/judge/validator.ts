@@ -37,7 +37,8 @@ export function createValidator(options: ValidatorOptions = {}): Validator {
   const engine = createEngine(options, { finding: (finding) => findings.push(finding) });
   return {
     push(event) {
-      if (engine.finished) throw new UsageError("This validator has finished; create another for more events.");
+      if (engine.finished)
+        throw new UsageError("This validator has finished; create another for more events.");
       findings = [];
       feed(engine, event, ++line);
       return findings;
@@ -53,7 +54,10 @@ export function createValidator(options: ValidatorOptions = {}): Validator {
 export function feed(engine: Engine, item: TranscriptEvent | TranscriptHeader, line: number): void {
   if (isObject(item) && "transcript" in item && !("from" in item)) {
     const { partial, live, judged } = item as TranscriptHeader;
-    engine.declare({ evidence: { ...FULL_EVIDENCE, start: partial !== true, live: live === true }, ...(judged && { judged }) });
+    engine.declare({
+      evidence: { ...FULL_EVIDENCE, start: partial !== true, live: live === true },
+      ...(judged && { judged }),
+    });
     return;
   }
   const problem = eventProblem(item);

@@ -22,7 +22,9 @@ export function parseBaseline(value: unknown, path: string): Baseline {
     throw new UsageError(`${path} is not a baseline: it has no "baseline" member. It was left as it is.`);
   }
   if (value.baseline !== 1) {
-    throw new UsageError(`${path} has ${describe(value.baseline)} as its baseline version; this release reads version 1.`);
+    throw new UsageError(
+      `${path} has ${describe(value.baseline)} as its baseline version; this release reads version 1.`,
+    );
   }
   const { findings } = value;
   if (!isArray(findings) || !findings.every((entry) => isObject(entry) && typeof entry.key === "string")) {
@@ -40,7 +42,9 @@ export function staleEntries(baseline: Baseline, files: readonly FileReport[]): 
 export function updatedBaseline(baseline: Baseline, files: readonly FileReport[]): Baseline {
   const sawEverything = files.every((file) => file.problems.length === 0);
   const stale = new Set(sawEverything ? staleEntries(baseline, files) : []);
-  const entries = new Map(baseline.findings.filter((entry) => !stale.has(entry)).map((entry) => [entry.key, entry]));
+  const entries = new Map(
+    baseline.findings.filter((entry) => !stale.has(entry)).map((entry) => [entry.key, entry]),
+  );
   for (const { key, rule, side, severity } of files.flatMap((file) => file.accepted)) {
     if (!entries.has(key)) entries.set(key, Object.assign({ key }, { rule, side, severity }));
   }

@@ -39,11 +39,22 @@ export function describeClause(clause: Clause): ClauseDescription {
 function describe(rule: Rule): RuleDescription {
   const clauses = rule.clauses.map(clauseById);
   const revisions = ruleRevisions(rule);
-  const severities = revisions.flatMap((revision) => clauses.filter((clause) => inRange(revision, clause)).map((clause) => severityIn(rule, clause, revision)));
+  const severities = revisions.flatMap((revision) =>
+    clauses.filter((clause) => inRange(revision, clause)).map((clause) => severityIn(rule, clause, revision)),
+  );
   const severity = (["error", "warning"] as const).find((each) => severities.includes(each)) ?? "info";
   const described = clauses.map(describeClause);
   const { summary = "", spec = "" } = described[0] ?? {};
-  return { id: rule.id, severity, revisions, summary: rule.summary ?? summary, spec, why: rule.why, fix: rule.fix, clauses: described };
+  return {
+    id: rule.id,
+    severity,
+    revisions,
+    summary: rule.summary ?? summary,
+    spec,
+    why: rule.why,
+    fix: rule.fix,
+    clauses: described,
+  };
 }
 
 export function describeRules(): RuleDescription[] {
@@ -61,6 +72,12 @@ export function describeRule(id: string): RuleDescription {
 export function revisionSpan(revisions: readonly Revision[]): string {
   const [first, last] = [revisions[0], revisions.at(-1)];
   if (revisions.length === REVISIONS.length) return "all";
-  if (!first || !last || first === last || REVISIONS.indexOf(last) - REVISIONS.indexOf(first) >= revisions.length) return revisions.join(", ");
+  if (
+    !first ||
+    !last ||
+    first === last ||
+    REVISIONS.indexOf(last) - REVISIONS.indexOf(first) >= revisions.length
+  )
+    return revisions.join(", ");
   return last === REVISIONS.at(-1) ? `${first} on` : `${first} to ${last}`;
 }

@@ -7,7 +7,14 @@ import { CLAUSES } from "../spec/clauses/index.js";
 import { LATEST_HANDSHAKE, REVISIONS, type Revision } from "../spec/revisions.js";
 import { SIDES, type Side } from "../spec/side.js";
 
-export const COVERAGE_STATUSES = ["failed", "passed", "undecided", "not-observed", "not-applicable", "not-checkable"] as const;
+export const COVERAGE_STATUSES = [
+  "failed",
+  "passed",
+  "undecided",
+  "not-observed",
+  "not-applicable",
+  "not-checkable",
+] as const;
 
 export type CoverageStatus = (typeof COVERAGE_STATUSES)[number];
 
@@ -50,19 +57,40 @@ export function coverageOf(files: readonly FileReport[]): ClauseCoverage[] {
     judged: SIDES.filter((side) => files.some(({ judged }) => (judged ?? side) === side)),
   };
   return CLAUSES.flatMap((clause) =>
-    (clause.party === "both" ? SIDES : [clause.party]).map((party) => rowOf(clause, party, tallies.get(`${clause.id} ${party}`) ?? [], seen)),
+    (clause.party === "both" ? SIDES : [clause.party]).map((party) =>
+      rowOf(clause, party, tallies.get(`${clause.id} ${party}`) ?? [], seen),
+    ),
   );
 }
 
 function rowOf(clause: Clause, party: Side, tallies: readonly ClauseTally[], seen: Seen): ClauseCoverage {
-  const sum = (outcome: "passed" | "failed" | "undecided"): number => tallies.reduce((total, tally) => total + tally[outcome], 0);
+  const sum = (outcome: "passed" | "failed" | "undecided"): number =>
+    tallies.reduce((total, tally) => total + tally[outcome], 0);
   const counts = { passed: sum("passed"), failed: sum("failed"), undecided: sum("undecided") };
   const own = clauseRevisions(clause);
   const revision = own.findLast((each) => seen.revisions.includes(each)) ?? own.at(-1) ?? LATEST_HANDSHAKE;
   const { level, summary } = clauseIn(clause, revision);
-  const observed = counts.failed > 0 ? "failed" : counts.passed > 0 ? "passed" : counts.undecided > 0 ? "undecided" : undefined;
-  const [status, reasons] = observed ? [observed, [...new Set(tallies.flatMap((tally) => tally.reasons))]] : whyUnseen(clause, party, seen);
-  return { clause: clause.id, party, level, summary, spec: clauseLink(clause, revision), status: status as CoverageStatus, ...counts, reasons };
+  const observed =
+    counts.failed > 0
+      ? "failed"
+      : counts.passed > 0
+        ? "passed"
+        : counts.undecided > 0
+          ? "undecided"
+          : undefined;
+  const [status, reasons] = observed
+    ? [observed, [...new Set(tallies.flatMap((tally) => tally.reasons))]]
+    : whyUnseen(clause, party, seen);
+  return {
+    clause: clause.id,
+    party,
+    level,
+    summary,
+    spec: clauseLink(clause, revision),
+    status: status as CoverageStatus,
+    ...counts,
+    reasons,
+  };
 }
 
 function whyUnseen(clause: Clause, party: Side, seen: Seen): [CoverageStatus, string[]] {
@@ -72,6 +100,10 @@ function whyUnseen(clause: Clause, party: Side, seen: Seen): [CoverageStatus, st
   if (clause.notCheckable !== undefined) return ["not-checkable", [clause.notCheckable]];
   if (!seen.judged.includes(party)) return ["not-applicable", [`the ${party} was not judged`]];
   const rules = RULES.filter((rule) => rule.clauses.includes(clause.id));
-  const canRun = rules.some(({ transports }) => seen.transports.some((used) => runsOn(transports, used) || (used !== "stdio" && runsOn(transports, "web"))));
+  const canRun = rules.some(({ transports }) =>
+    seen.transports.some(
+      (used) => runsOn(transports, used) || (used !== "stdio" && runsOn(transports, "web")),
+    ),
+  );
   return canRun ? ["not-observed", []] : ["not-applicable", ["no session used a transport that has it"]];
 }

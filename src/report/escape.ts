@@ -15,7 +15,13 @@ export function plain(text: string): string {
     .replace(/^(\s*):(?=:)/, "$1\\u003a");
 }
 
-const ENTITIES: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "'": "&#39;",
+};
 
 /** For the text and the attributes of XML and HTML. */
 export function markup(text: string): string {
@@ -40,7 +46,10 @@ export function codeSpan(text: string): string {
 /** JSON that is also safe to print: what `plain` would escape is escaped in JSON's own way. */
 export function safeJson(value: unknown): string {
   const text = JSON.stringify(value, undefined, 2)
-    .replace(/[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`)
+    .replace(
+      /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g,
+      (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+    )
     .replace(/##(?=(vso)?\[)/g, "#\\u0023");
   return `${text}\n`;
 }

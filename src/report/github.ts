@@ -10,9 +10,15 @@ function data(text: string): string {
   return plain(text).replaceAll("%", "%25").replaceAll("::", ":\\u003a");
 }
 
-function command(name: string, properties: Readonly<Record<string, string | number | undefined>>, lines: readonly string[]): string {
+function command(
+  name: string,
+  properties: Readonly<Record<string, string | number | undefined>>,
+  lines: readonly string[],
+): string {
   const written = Object.entries(properties).flatMap(([key, value]) =>
-    value === undefined ? [] : `${key}=${plain(String(value)).replaceAll("%", "%25").replaceAll(":", "%3A").replaceAll(",", "%2C")}`,
+    value === undefined
+      ? []
+      : `${key}=${plain(String(value)).replaceAll("%", "%25").replaceAll(":", "%3A").replaceAll(",", "%2C")}`,
   );
   return `::${name} ${written.join(",")}::${lines.map(data).join("%0A")}`;
 }
@@ -21,10 +27,22 @@ export function githubReport(report: Report): string {
   const lines = report.files.flatMap((file) => [
     ...faultsOf(file).map((fault) => {
       const { severity, line, rule, side } = fault.finding;
-      return command(COMMANDS[severity], { file: fault.path, line, title: `${rule} (${side})` }, faultLines(fault));
+      return command(
+        COMMANDS[severity],
+        { file: fault.path, line, title: `${rule} (${side})` },
+        faultLines(fault),
+      );
     }),
-    ...obstacles(file).map(({ code, message, line }) => command("error", { file: file.path, line, title: `Not checked in full (${code})` }, message.split("\n"))),
+    ...obstacles(file).map(({ code, message, line }) =>
+      command(
+        "error",
+        { file: file.path, line, title: `Not checked in full (${code})` },
+        message.split("\n"),
+      ),
+    ),
   ]);
-  const stale = staleLines(report).map((line) => command("warning", { file: report.baseline?.path, title: "Stale baseline entry" }, [line]));
+  const stale = staleLines(report).map((line) =>
+    command("warning", { file: report.baseline?.path, title: "Stale baseline entry" }, [line]),
+  );
   return `${[...lines, ...stale, `${report.verdict.toUpperCase()} ${summaryLine(report)}`].join("\n")}\n`;
 }

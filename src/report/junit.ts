@@ -8,7 +8,8 @@ interface Case {
   readonly name: string;
   readonly path: string;
   readonly line?: number | undefined;
-  readonly outcome?: { readonly element: "failure" | "error"; readonly message: string; readonly type: string } | undefined;
+  readonly outcome?:
+    { readonly element: "failure" | "error"; readonly message: string; readonly type: string } | undefined;
   readonly text: readonly string[];
 }
 
@@ -31,14 +32,25 @@ function casesOf(file: FileReport, report: Report): Case[] {
     };
   });
   const problems = obstacles(file).map(({ code, message, line }, index): Case => {
-    return { name: `problem ${index + 1}: ${code}`, path: file.path, line, outcome: { element: "error", message, type: code }, text: message.split("\n") };
+    return {
+      name: `problem ${index + 1}: ${code}`,
+      path: file.path,
+      line,
+      outcome: { element: "error", message, type: code },
+      text: message.split("\n"),
+    };
   });
-  const passed: Case = { name: "conforms to MCP", path: file.path, text: [countsLine(file), ...sessionLines(file), ...file.notes] };
+  const passed: Case = {
+    name: "conforms to MCP",
+    path: file.path,
+    text: [countsLine(file), ...sessionLines(file), ...file.notes],
+  };
   return [...faults, ...problems, ...(file.verdict === "pass" ? [passed] : [])];
 }
 
 function totals(cases: readonly Case[]): Record<string, number> {
-  const having = (element: string): number => cases.filter(({ outcome }) => outcome?.element === element).length;
+  const having = (element: string): number =>
+    cases.filter(({ outcome }) => outcome?.element === element).length;
   return { tests: cases.length, failures: having("failure"), errors: having("error") };
 }
 
@@ -55,12 +67,19 @@ export function junitReport(report: Report): string {
   const suites = report.files.map((file) => ({ name: file.path, cases: casesOf(file, report) }));
   const stale = staleLines(report);
   if (report.baseline && stale.length > 0) {
-    suites.push({ name: report.baseline.path, cases: [{ name: "stale entries", path: report.baseline.path, text: stale }] });
+    suites.push({
+      name: report.baseline.path,
+      cases: [{ name: "stale entries", path: report.baseline.path, text: stale }],
+    });
   }
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites${attributes({ name: report.tool.name, ...totals(suites.flatMap(({ cases }) => cases)) })}>`,
-    ...suites.flatMap(({ name, cases }) => [`  <testsuite${attributes({ name, ...totals(cases), skipped: 0 })}>`, ...cases.flatMap(caseXml), "  </testsuite>"]),
+    ...suites.flatMap(({ name, cases }) => [
+      `  <testsuite${attributes({ name, ...totals(cases), skipped: 0 })}>`,
+      ...cases.flatMap(caseXml),
+      "  </testsuite>",
+    ]),
     "</testsuites>\n",
   ].join("\n");
 }

@@ -29,7 +29,9 @@ function fileSection(file: FileReport): string[] {
   const faults = faultsOf(file);
   const items = [
     ...faults.slice(0, MOST_FAULTS).flatMap(faultItem),
-    ...(faults.length > MOST_FAULTS ? [`- ${faults.length - MOST_FAULTS} more faults are in the JSON report.`] : []),
+    ...(faults.length > MOST_FAULTS
+      ? [`- ${faults.length - MOST_FAULTS} more faults are in the JSON report.`]
+      : []),
     ...obstacles(file).map(({ message }) => `- **problem**: ${markdown(message)}`),
     ...file.notes.map((note) => `- note: ${markdown(note)}`),
   ];
@@ -39,15 +41,34 @@ function fileSection(file: FileReport): string[] {
 function coverageSection(coverage: readonly ClauseCoverage[]): string[] {
   const rows = coverage
     .filter(({ status }) => !status.startsWith("not-"))
-    .map((row) => [`[${row.clause}](${row.spec})`, row.party, statusName(row.status), markdown(coverageNote(row))]);
-  return ["", "### Coverage", "", `${coverageTotals(coverage)}.`, "", ...table(["Clause", "Party", "Status", "Verdicts"], rows)];
+    .map((row) => [
+      `[${row.clause}](${row.spec})`,
+      row.party,
+      statusName(row.status),
+      markdown(coverageNote(row)),
+    ]);
+  return [
+    "",
+    "### Coverage",
+    "",
+    `${coverageTotals(coverage)}.`,
+    "",
+    ...table(["Clause", "Party", "Status", "Verdicts"], rows),
+  ];
 }
 
 export function markdownReport(report: Report): string {
   const rows = report.files
     .toSorted((a, b) => Number(a.verdict === "pass") - Number(b.verdict === "pass"))
     .slice(0, 500)
-    .map((file) => [codeSpan(file.path), file.verdict, file.totals.error, file.totals.warning, countsLine(file), sessionLines(file).map(markdown).join("; ")]);
+    .map((file) => [
+      codeSpan(file.path),
+      file.verdict,
+      file.totals.error,
+      file.totals.warning,
+      countsLine(file),
+      sessionLines(file).map(markdown).join("; "),
+    ]);
   const stale = staleLines(report).map((line) => `- ${markdown(line)}`);
   const lines = [
     `## ${report.tool.name}: ${report.verdict}`,
@@ -55,7 +76,9 @@ export function markdownReport(report: Report): string {
     `${summaryLine(report)}.`,
     "",
     ...table(["File", "Verdict", "Errors", "Warnings", "Traffic", "Sessions"], rows),
-    ...(rows.length < report.files.length ? ["", `The table leaves out ${report.files.length - rows.length} files.`] : []),
+    ...(rows.length < report.files.length
+      ? ["", `The table leaves out ${report.files.length - rows.length} files.`]
+      : []),
     ...report.files.flatMap(fileSection),
     ...(stale.length > 0 ? ["", "### Baseline", "", ...stale] : []),
     ...(report.coverage ? coverageSection(report.coverage) : []),

@@ -26,7 +26,11 @@ export interface Report {
 
 export const EXIT_CODES: Readonly<Record<Outcome, number>> = { pass: 0, fail: 1, incomplete: 2 };
 
-export function createReport(files: readonly FileReport[], options: CheckOptions, baseline?: BaselineSummary): Report {
+export function createReport(
+  files: readonly FileReport[],
+  options: CheckOptions,
+  baseline?: BaselineSummary,
+): Report {
   const has = (verdict: Outcome): boolean => files.some((file) => file.verdict === verdict);
   const { revision, side, inputFormat, strict = false, partial = false, coverage = false } = options;
   const { allowMethods = [], rules = {}, contracts = {} } = options;
@@ -67,8 +71,15 @@ export function faultsOf(file: FileReport): Fault[] {
   for (const finding of file.findings) {
     const id = `${finding.severity} ${finding.key}`;
     const known = faults.get(id);
-    if (!known) faults.set(id, { finding, path: finding.file ?? file.path, count: counts.get(id) ?? 1, otherLines: [] });
-    else if (finding.line !== (known.otherLines.at(-1) ?? known.finding.line)) known.otherLines.push(finding.line);
+    if (!known)
+      faults.set(id, {
+        finding,
+        path: finding.file ?? file.path,
+        count: counts.get(id) ?? 1,
+        otherLines: [],
+      });
+    else if (finding.line !== (known.otherLines.at(-1) ?? known.finding.line))
+      known.otherLines.push(finding.line);
   }
   return [...faults.values()].sort((a, b) => RANK[a.finding.severity] - RANK[b.finding.severity]);
 }

@@ -15,17 +15,38 @@ const MOST_RESULTS = 5000;
 const MOST_DESCRIPTION = 1024;
 const MOST_RELATED = 10;
 
-const LEVELS: Readonly<Record<Severity, Sarif.Result.level>> = { error: "error", warning: "warning", info: "note" };
+const LEVELS: Readonly<Record<Severity, Sarif.Result.level>> = {
+  error: "error",
+  warning: "warning",
+  info: "note",
+};
 
 function location(path: string, line: number | undefined): Sarif.Location {
-  const relative = path.toWellFormed().split(sep).join("/").replace(/^\.\//, "").split("/").map(encodeURIComponent).join("/");
+  const relative = path
+    .toWellFormed()
+    .split(sep)
+    .join("/")
+    .replace(/^\.\//, "")
+    .split("/")
+    .map(encodeURIComponent)
+    .join("/");
   const artifactLocation = { uri: isAbsolute(path) ? pathToFileURL(path).href : relative };
-  return { physicalLocation: { artifactLocation, ...(line !== undefined && { region: { startLine: line } }) } };
+  return {
+    physicalLocation: { artifactLocation, ...(line !== undefined && { region: { startLine: line } }) },
+  };
 }
 
 /** In a message, square brackets make links and braces make placeholders. */
 function message(lines: readonly string[]): Sarif.Message {
-  return { text: lines.map((line) => plain(line).replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&")).join("\n") };
+  return {
+    text: lines
+      .map((line) =>
+        plain(line)
+          .replace(/[\\[\]]/g, "\\$&")
+          .replace(/[{}]/g, "$&$&"),
+      )
+      .join("\n"),
+  };
 }
 
 function descriptor(id: string): Sarif.ReportingDescriptor {
@@ -42,7 +63,9 @@ function descriptor(id: string): Sarif.ReportingDescriptor {
 
 function result(fault: Fault, ruleIds: readonly string[]): Sarif.Result {
   const { finding, path, count, otherLines } = fault;
-  const related = otherLines.slice(0, MOST_RELATED).map((line, id) => ({ id, ...location(path, line), message: { text: "The same fault again." } }));
+  const related = otherLines
+    .slice(0, MOST_RELATED)
+    .map((line, id) => ({ id, ...location(path, line), message: { text: "The same fault again." } }));
   return {
     ruleId: finding.rule,
     ruleIndex: ruleIds.indexOf(finding.rule),
@@ -52,28 +75,53 @@ function result(fault: Fault, ruleIds: readonly string[]): Sarif.Result {
     ...(related.length > 0 && { relatedLocations: related }),
     occurrenceCount: count,
     partialFingerprints: { "findingKey/v1": createHash("sha256").update(finding.key).digest("hex") },
-    properties: { side: finding.side, clause: finding.clause, revision: finding.revision, pointer: finding.pointer },
+    properties: {
+      side: finding.side,
+      clause: finding.clause,
+      revision: finding.revision,
+      pointer: finding.pointer,
+    },
   };
 }
 
 export function sarifReport(report: Report): string {
   const all = report.files.flatMap(faultsOf);
-  const faults = (["error", "warning", "info"] as const).flatMap((severity) => all.filter(({ finding }) => finding.severity === severity)).slice(0, MOST_RESULTS);
+  const faults = (["error", "warning", "info"] as const)
+    .flatMap((severity) => all.filter(({ finding }) => finding.severity === severity))
+    .slice(0, MOST_RESULTS);
   const ruleIds = [...new Set(faults.map(({ finding }) => finding.rule))].sort();
   const problems = report.files.flatMap((file) =>
     obstacles(file).map((problem): Sarif.Notification => {
-      return { level: "error", descriptor: { id: problem.code }, message: message(problem.message.split("\n")), locations: [location(file.path, problem.line)] };
+      return {
+        level: "error",
+        descriptor: { id: problem.code },
+        message: message(problem.message.split("\n")),
+        locations: [location(file.path, problem.line)],
+      };
     }),
   );
-  const omitted = all.length > faults.length ? [`${all.length - faults.length} more faults are left out; the JSON report has them.`] : [];
-  const remarks = [...omitted, ...staleLines(report)].map((text): Sarif.Notification => ({ level: "warning", message: message([text]) }));
+  const omitted =
+    all.length > faults.length
+      ? [`${all.length - faults.length} more faults are left out; the JSON report has them.`]
+      : [];
+  const remarks = [...omitted, ...staleLines(report)].map((text): Sarif.Notification => ({
+    level: "warning",
+    message: message([text]),
+  }));
   const log: Sarif.Log = {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
     runs: [
       {
-        tool: { driver: { ...report.tool, semanticVersion: report.tool.version, rules: ruleIds.map(descriptor) } },
-        invocations: [{ executionSuccessful: problems.length === 0, toolExecutionNotifications: [...remarks, ...problems].slice(0, MOST_RESULTS) }],
+        tool: {
+          driver: { ...report.tool, semanticVersion: report.tool.version, rules: ruleIds.map(descriptor) },
+        },
+        invocations: [
+          {
+            executionSuccessful: problems.length === 0,
+            toolExecutionNotifications: [...remarks, ...problems].slice(0, MOST_RESULTS),
+          },
+        ],
         results: faults.map((fault) => result(fault, ruleIds)),
       },
     ],

@@ -4,7 +4,15 @@ import type { Severity } from "../engine/rule.js";
 import { coverageText } from "./coverage-text.js";
 import { plain } from "./escape.js";
 import { faultsOf, type Fault, type Report } from "./report.js";
-import { countsLine, details, obstacles, repeatsLine, sessionLines, staleLines, summaryLine } from "./wording.js";
+import {
+  countsLine,
+  details,
+  obstacles,
+  repeatsLine,
+  sessionLines,
+  staleLines,
+  summaryLine,
+} from "./wording.js";
 
 /** The kinds of one rule's findings that a file shows in full; the rest get a line each, up to ten times as many. */
 const MOST_IN_FULL = 3;
@@ -14,17 +22,24 @@ export function severityStyle(severity: Severity, chalk: ChalkInstance): ChalkIn
 }
 
 function badge(verdict: Outcome, chalk: ChalkInstance): string {
-  return { pass: chalk.green, fail: chalk.red, incomplete: chalk.yellow }[verdict].bold(verdict.toUpperCase());
+  return { pass: chalk.green, fail: chalk.red, incomplete: chalk.yellow }[verdict].bold(
+    verdict.toUpperCase(),
+  );
 }
 
 export function excerptLines({ before, marked, after }: Excerpt, style: ChalkInstance): string[] {
   const [lead, field] = [plain(before), plain(marked)];
-  return [lead + style(field) + plain(after), " ".repeat(width(lead)) + style("^".repeat(Math.max(1, width(field))))];
+  return [
+    lead + style(field) + plain(after),
+    " ".repeat(width(lead)) + style("^".repeat(Math.max(1, width(field)))),
+  ];
 }
 
 /** Columns in a terminal: East Asian wide characters and emoji take two, combining marks none. */
 function width(text: string): number {
-  const wide = text.match(/[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{1faff}]/gu)?.length ?? 0;
+  const wide =
+    text.match(/[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff00-\uff60\u{1f300}-\u{1faff}]/gu)
+      ?.length ?? 0;
   return [...text.replace(/\p{M}/gu, "")].length + wide;
 }
 
@@ -36,8 +51,13 @@ function headline({ finding, path }: Fault, chalk: ChalkInstance): string {
 function faultText(fault: Fault, chalk: ChalkInstance): string[] {
   const { finding } = fault;
   const repeats = repeatsLine(fault);
-  const rows: [string, string][] = [...details(finding), ...(repeats ? [["repeats", repeats] as [string, string]] : [])];
-  const excerpt = finding.excerpt ? excerptLines(finding.excerpt, severityStyle(finding.severity, chalk)) : [];
+  const rows: [string, string][] = [
+    ...details(finding),
+    ...(repeats ? [["repeats", repeats] as [string, string]] : []),
+  ];
+  const excerpt = finding.excerpt
+    ? excerptLines(finding.excerpt, severityStyle(finding.severity, chalk))
+    : [];
   return [
     headline(fault, chalk),
     ...excerpt.map((line) => `  ${chalk.dim("|")} ${line}`),
@@ -56,10 +76,12 @@ function faultsText(file: FileReport, chalk: ChalkInstance): string[] {
     const nth = (seen.get(`${rule} ${severity}`) ?? 0) + 1;
     seen.set(`${rule} ${severity}`, nth);
     if (nth <= MOST_IN_FULL && severity !== "info") lines.push(...faultText(fault, chalk));
-    else if (nth <= MOST_IN_FULL * (severity === "info" ? 1 : 10)) brief.push(headline(fault, chalk) + (fault.count > 1 ? chalk.dim(` ×${fault.count}`) : ""));
+    else if (nth <= MOST_IN_FULL * (severity === "info" ? 1 : 10))
+      brief.push(headline(fault, chalk) + (fault.count > 1 ? chalk.dim(` ×${fault.count}`) : ""));
     else hidden += fault.count;
   }
-  if (hidden > 0) brief.push(chalk.dim(`${hidden} more findings of these rules are counted; --format json has them.`));
+  if (hidden > 0)
+    brief.push(chalk.dim(`${hidden} more findings of these rules are counted; --format json has them.`));
   return [...lines, ...brief, ...(brief.length > 0 ? [""] : [])];
 }
 
@@ -68,7 +90,10 @@ function fileText(file: FileReport, chalk: ChalkInstance): string[] {
   const problems = obstacles(file).flatMap(({ message, line, code }) => {
     const [first = "", ...rest] = message.split("\n");
     const place = chalk.bold(`${path}${line === undefined ? "" : `:${line}`}:`);
-    return [`${place} ${chalk.yellow.bold("problem")} ${plain(first)} ${chalk.dim(`(${code})`)}`, ...rest.map((more) => `  ${chalk.dim("|")} ${plain(more)}`)];
+    return [
+      `${place} ${chalk.yellow.bold("problem")} ${plain(first)} ${chalk.dim(`(${code})`)}`,
+      ...rest.map((more) => `  ${chalk.dim("|")} ${plain(more)}`),
+    ];
   });
   const body = [...faultsText(file, chalk), ...problems];
   return [

@@ -38,20 +38,36 @@ export function countsLine({ counts, judged, accepted }: FileReport): string {
 export function repeatsLine({ count, otherLines }: Fault): string | undefined {
   if (count === 1) return undefined;
   const more = otherLines.length > MOST_LINES ? ", …" : "";
-  const where = otherLines.length === 0 ? "on this line" : `also at line${otherLines.length > 1 ? "s" : ""} ${otherLines.slice(0, MOST_LINES).join(", ")}${more}`;
+  const where =
+    otherLines.length === 0
+      ? "on this line"
+      : `also at line${otherLines.length > 1 ? "s" : ""} ${otherLines.slice(0, MOST_LINES).join(", ")}${more}`;
   return `${count} times; ${where}`;
 }
 
 /** What follows a finding's message, as label and text. */
 export function details(finding: Finding): [string, string][] {
-  const see: [string, string][] = finding.related === undefined || finding.related === finding.line ? [] : [["see", `line ${finding.related}`]];
-  return [["expected", finding.expected], ["got", finding.actual], ...see, ["fix", finding.fix], ["spec", finding.spec]];
+  const see: [string, string][] =
+    finding.related === undefined || finding.related === finding.line
+      ? []
+      : [["see", `line ${finding.related}`]];
+  return [
+    ["expected", finding.expected],
+    ["got", finding.actual],
+    ...see,
+    ["fix", finding.fix],
+    ["spec", finding.spec],
+  ];
 }
 
 /** A fault in lines of plain text, for formats with no layout of their own. */
 export function faultLines(fault: Fault): string[] {
   const repeats = repeatsLine(fault);
-  return [fault.finding.message, ...details(fault.finding).map(([label, text]) => `${label}: ${text}`), ...(repeats ? [repeats] : [])];
+  return [
+    fault.finding.message,
+    ...details(fault.finding).map(([label, text]) => `${label}: ${text}`),
+    ...(repeats ? [repeats] : []),
+  ];
 }
 
 export function total(report: Report, severity: Severity): number {
@@ -60,12 +76,15 @@ export function total(report: Report, severity: Severity): number {
 
 export function summaryLine(report: Report): string {
   const errorsOf = (side: string): number =>
-    report.files.flatMap((file) => file.groups).reduce((sum, group) => sum + (group.severity === "error" && group.side === side ? group.count : 0), 0);
+    report.files
+      .flatMap((file) => file.groups)
+      .reduce((sum, group) => sum + (group.severity === "error" && group.side === side ? group.count : 0), 0);
   const errors = total(report, "error");
   const problems = report.files.reduce((sum, file) => sum + file.problems.length, 0);
   const messages = report.files.reduce((sum, file) => sum + file.counts.messages, 0);
   const parts = [
-    plural(errors, "error") + (errors > 0 ? ` (server ${errorsOf("server")}, client ${errorsOf("client")})` : ""),
+    plural(errors, "error") +
+      (errors > 0 ? ` (server ${errorsOf("server")}, client ${errorsOf("client")})` : ""),
     plural(total(report, "warning"), "warning"),
     total(report, "info") > 0 && `${total(report, "info")} info`,
     problems > 0 && plural(problems, "problem"),
@@ -74,11 +93,20 @@ export function summaryLine(report: Report): string {
 }
 
 /** Why a file is incomplete. */
-export function obstacles(file: FileReport): { readonly code: string; readonly message: string; readonly line?: number }[] {
+export function obstacles(
+  file: FileReport,
+): { readonly code: string; readonly message: string; readonly line?: number }[] {
   if (file.problems.length > 0 || file.verdict !== "incomplete") return [...file.problems];
-  return [{ code: "unchecked", message: `${plural(file.counts.unchecked, "message")} could not be checked, which --strict does not allow.` }];
+  return [
+    {
+      code: "unchecked",
+      message: `${plural(file.counts.unchecked, "message")} could not be checked, which --strict does not allow.`,
+    },
+  ];
 }
 
 export function staleLines({ baseline }: Report): string[] {
-  return (baseline?.stale ?? []).map(({ key }) => `The baseline entry "${key}" matches no finding; --update-baseline removes it.`);
+  return (baseline?.stale ?? []).map(
+    ({ key }) => `The baseline entry "${key}" matches no finding; --update-baseline removes it.`,
+  );
 }

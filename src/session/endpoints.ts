@@ -51,7 +51,8 @@ export class Endpoints {
       if (stream?.sawAll("client") && !this.isStreamable(exchange)) return stream;
     }
     // A POST with a session in its query belongs to a legacy stream that the capture lacks.
-    if (id === undefined && /[?&]session_?id=/i.test(request.url) && !isEventStream(request.headers.accept)) return this.#joinLegacyMidway(exchange);
+    if (id === undefined && /[?&]session_?id=/i.test(request.url) && !isEventStream(request.headers.accept))
+      return this.#joinLegacyMidway(exchange);
     if (sent.some(({ method }) => method === "initialize")) {
       if (stateless) stateless.handshakeTried = true;
       return this.#pool.open("http", head);
@@ -165,7 +166,8 @@ export class Endpoints {
     this.#lastNames = {
       stateless: `stateless ${endpoint}`,
       latest: `latest ${endpoint}`,
-      web: `web ${origin}`, stream: `stream ${origin}`,
+      web: `web ${origin}`,
+      stream: `stream ${origin}`,
       issued: `id ${origin} `,
     };
     return this.#lastNames;

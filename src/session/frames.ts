@@ -63,7 +63,8 @@ export class FrameRouter {
       return;
     }
     // The peer may refuse a whole batch, or unreadable text, with an error that names no id.
-    const isLegalBatch = isArray(value) && value.length > 0 && PROFILES[frameTerms(value, event, place).revision].batches;
+    const isLegalBatch =
+      isArray(value) && value.length > 0 && PROFILES[frameTerms(value, event, place).revision].batches;
     if (!isLegalBatch && (form !== "empty" || event.sse === undefined)) session.side(event.from).unreadable++;
     if (form === "text") session.side(event.from).garbled = true;
     if (!isArray(value) || !value.some(isObject)) return;

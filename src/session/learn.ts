@@ -80,13 +80,13 @@ export function learnFromResponse(
     if (isInitializeResult) learnHandshake(body, undefined, session);
   } else if (isStateless(message.revision)) {
     session.parties.server ??= partyInfo(message.meta?.[META.serverInfo]);
+    if (body.resultType === "task") learnTask(request, body.taskId);
     if (message.certainty === "foreign")
       reportUnknownVersion(session, versionIn(request.meta?.[META.protocolVersion]), message.line);
     if (request.method === "server/discover" && session.phase === "new")
       session.capabilities.server = asObject(body.capabilities);
   } else if (request.params?.task !== undefined) {
-    const taskId = asString(asObject(body.task)?.taskId);
-    if (taskId !== undefined) session.capture.taskMethods.set(taskKey(request, taskId), request.method);
+    learnTask(request, asObject(body.task)?.taskId);
   }
 }
 
@@ -111,6 +111,11 @@ function learnHandshake(
   session.capabilities.server = asObject(result?.capabilities);
   session.parties.server = partyInfo(result?.serverInfo);
   if (request?.whole) session.capabilities.client = asObject(request.params?.capabilities);
+}
+
+function learnTask(request: RequestEntry, taskId: unknown): void {
+  if (typeof taskId === "string")
+    request.session.capture.taskMethods.set(taskKey(request, taskId), request.method);
 }
 
 function taskKey(request: RequestEntry, taskId: string): string {

@@ -16,6 +16,8 @@ import { ambientTerms, openingTerms, showsStatelessServer, STATELESS } from "./t
 
 type Kind = "result" | "error";
 
+const NO_PARAMS: WireObject = {};
+
 export function routeResponse(
   value: WireObject,
   kind: Kind,
@@ -55,7 +57,11 @@ export function routeResponse(
     revision: terms.revision,
     certainty: terms.certainty,
     exchange: visible(exchange),
-    irregular: !valid || standing !== "defined" || id === undefined || (from === "client" && isStateless(terms.revision)),
+    irregular:
+      !valid ||
+      standing !== "defined" ||
+      id === undefined ||
+      (from === "client" && isStateless(terms.revision)),
     value,
     batchIndex,
     id,
@@ -140,9 +146,10 @@ function checkBody(
   if (request?.standing !== "defined") return undefined;
   const sameTerms = terms.revision === request.revision && terms.certainty === request.certainty;
   const contract = sameTerms ? request.contract : contractFor(request.method, terms);
-  // A logger may have cut off the member that asked for a task.
-  if (!request.whole && body.task !== undefined) return undefined;
-  return contract?.checkResult(body, { params: request.params, taskMethod: taskMethodOf(request) });
+  return contract?.checkResult(body, {
+    params: request.whole ? (request.params ?? NO_PARAMS) : undefined,
+    taskMethod: taskMethodOf(request),
+  });
 }
 
 /** Each unreadable message excuses one response without a proper id. */

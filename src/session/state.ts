@@ -11,7 +11,8 @@ import type { Problem } from "../trace/sink.js";
 import { RequestTable, type RequestEntry } from "./requests.js";
 import type {
   Capture,
-  Certainty, CustomContract,
+  Certainty,
+  CustomContract,
   Exchange,
   PartyInfo,
   Phase,
@@ -52,7 +53,11 @@ export class CaptureState implements Capture {
   readonly #problems = new Map<string, Problem>();
   #moreProblems = 0;
 
-  constructor(budgets: Budgets, revision: Revision | undefined, contracts: ReadonlyMap<string, CustomContract>) {
+  constructor(
+    budgets: Budgets,
+    revision: Revision | undefined,
+    contracts: ReadonlyMap<string, CustomContract>,
+  ) {
     this.contracts = contracts;
     this.budgets = budgets;
     this.fallback = revision ? { revision, certainty: "stated" } : ASSUMED;

@@ -10,7 +10,13 @@ export const BIN = join(ROOT, "bin/mcp-referee.js");
 
 /** Runs the built command. `options` go to spawnSync. */
 export function cli(args, options = {}) {
-  const run = spawnSync(process.execPath, [BIN, ...args], { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28, timeout: 100_000, ...options });
+  const run = spawnSync(process.execPath, [BIN, ...args], {
+    cwd: ROOT,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    timeout: 100_000,
+    ...options,
+  });
   return { status: run.status, stdout: run.stdout, stderr: run.stderr };
 }
 

@@ -25,7 +25,9 @@ export const server = (message, more = {}) => ({ from: "server", ...more, messag
 export function handshake(revision = "2025-11-25", capabilities: { client?: object; server?: object } = {}) {
   const { client: offered = {}, server: served = { tools: {} } } = capabilities;
   return [
-    client(request(1, "initialize", { protocolVersion: revision, capabilities: offered, clientInfo: CLIENT_INFO })),
+    client(
+      request(1, "initialize", { protocolVersion: revision, capabilities: offered, clientInfo: CLIENT_INFO }),
+    ),
     server(result(1, { protocolVersion: revision, capabilities: served, serverInfo: SERVER_INFO })),
     client(notification("notifications/initialized")),
   ];
@@ -65,12 +67,25 @@ export function postHeaders(revision, message, more = {}) {
     revision === STATELESS
       ? { "mcp-protocol-version": revision, "mcp-method": message.method, "mcp-name": name }
       : message.method !== "initialize" && { "mcp-session-id": SESSION_ID, "mcp-protocol-version": revision };
-  const headers = { accept: "application/json, text/event-stream", "content-type": "application/json", ...era, ...more };
+  const headers = {
+    accept: "application/json, text/event-stream",
+    "content-type": "application/json",
+    ...era,
+    ...more,
+  };
   return JSON.parse(JSON.stringify(headers));
 }
 
-export const httpRequest = (exchange, method, headers, url = URL_MCP) => ({ from: "client", exchange, http: { method, url, headers } });
-export const httpResponse = (exchange, status, headers = {}) => ({ from: "server", exchange, http: { status, headers } });
+export const httpRequest = (exchange, method, headers, url = URL_MCP) => ({
+  from: "client",
+  exchange,
+  http: { method, url, headers },
+});
+export const httpResponse = (exchange, status, headers = {}) => ({
+  from: "server",
+  exchange,
+  http: { status, headers },
+});
 
 /** A POST with a JSON answer (four events), or with a 202 if there is no `reply` (three). */
 export function post(exchange, revision, message, reply?, more: { headers?: object; status?: number } = {}) {
@@ -79,7 +94,10 @@ export function post(exchange, revision, message, reply?, more: { headers?: obje
     httpRequest(exchange, "POST", postHeaders(revision, message, more.headers)),
     client(message, { exchange }),
     ...(reply
-      ? [httpResponse(exchange, more.status ?? 200, { "content-type": "application/json", ...opens }), server(reply, { exchange })]
+      ? [
+          httpResponse(exchange, more.status ?? 200, { "content-type": "application/json", ...opens }),
+          server(reply, { exchange }),
+        ]
       : [httpResponse(exchange, more.status ?? 202)]),
   ];
 }

@@ -21,9 +21,19 @@ export const check = defineCommand({
         .strictOptions()
         .options({
           ...CAPTURE_FLAGS,
-          client: { ...ONE_STRING, group: "Input:", describe: "A file with what the client wrote; pair it with --server" },
+          client: {
+            ...ONE_STRING,
+            group: "Input:",
+            describe: "A file with what the client wrote; pair it with --server",
+          },
           server: { ...ONE_STRING, group: "Input:", describe: "A file with what the server wrote" },
-          side: { ...ONE_STRING, coerce: last<Side>, choices: SIDES, group: "Judging:", describe: "Report findings against this side only" },
+          side: {
+            ...ONE_STRING,
+            coerce: last<Side>,
+            choices: SIDES,
+            group: "Judging:",
+            describe: "Report findings against this side only",
+          },
         })
         .example("$0 check run.jsonl", "")
         .example("$0 check captures/ --report junit=mcp.xml --baseline known.json", ""),
@@ -33,7 +43,8 @@ export const check = defineCommand({
     const paths = [...args._.slice(1), ...((args["--"] as unknown[] | undefined) ?? [])].map(String);
     const isPair = client !== undefined && server !== undefined;
     if (!isPair) paths.push(...[client ?? server ?? []].flat());
-    if (paths.length === 0 && !isPair) throw new UsageError("Name a file or a folder to check, or - for standard input.");
+    if (paths.length === 0 && !isPair)
+      throw new UsageError("Name a file or a folder to check, or - for standard input.");
     const settings = loadSettings(args, { ...captureOptions(args), ...(side && { side: side as Side }) });
     const files = await checkPaths(paths, settings);
     if (isPair) files.push(await checkPair(client, server, settings.options));
@@ -41,15 +52,24 @@ export const check = defineCommand({
   },
 });
 
-async function checkPaths(paths: readonly string[], { options, config, baseline, reports }: Settings): Promise<FileReport[]> {
+async function checkPaths(
+  paths: readonly string[],
+  { options, config, baseline, reports }: Settings,
+): Promise<FileReport[]> {
   const ownFiles = [config.path ?? [], baseline?.path ?? [], reports.map(({ path }) => path)].flat();
   const inputs = expandInputs(paths, ownFiles);
-  const progress = new Progress(inputs.some(({ path }) => path === "-") ? undefined : inputs.reduce((sum, { size = 0 }) => sum + size, 0));
+  const progress = new Progress(
+    inputs.some(({ path }) => path === "-") ? undefined : inputs.reduce((sum, { size = 0 }) => sum + size, 0),
+  );
   const files: FileReport[] = [];
   try {
     for (const { path, isEmptyFolder } of inputs) {
-      if (isEmptyFolder) files.push(unchecked(path, { code: "no-messages", message: EMPTY_FOLDER_ADVICE }, options));
-      else files.push(await checkStream(progress.follow(path === "-" ? process.stdin : fileChunks(path)), path, options));
+      if (isEmptyFolder)
+        files.push(unchecked(path, { code: "no-messages", message: EMPTY_FOLDER_ADVICE }, options));
+      else
+        files.push(
+          await checkStream(progress.follow(path === "-" ? process.stdin : fileChunks(path)), path, options),
+        );
     }
   } finally {
     progress.clear();

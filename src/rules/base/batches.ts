@@ -23,11 +23,19 @@ export const batchRules: readonly Rule[] = [
       const actual = describe(value);
       const members = value.filter(isObject);
       if (members.length === 0) {
-        return fail({ message: `The ${from} sent an array with no message in it.`, expected: "at least one message", actual });
+        return fail({
+          message: `The ${from} sent an array with no message in it.`,
+          expected: "at least one message",
+          actual,
+        });
       }
       if (certainty === "assumed") return undecided("the capture does not say which revision is in force");
       if (!PROFILES[revision].batches) {
-        return fail({ message: `The ${from} sent a batch, which ${revision} does not have.`, expected: "one message", actual });
+        return fail({
+          message: `The ${from} sent a batch, which ${revision} does not have.`,
+          expected: "one message",
+          actual,
+        });
       }
       const calls = members.filter(({ method }) => method !== undefined).length;
       if (calls === 0 || calls === members.length) return pass;
@@ -50,7 +58,8 @@ export const batchRules: readonly Rule[] = [
       const unreadable = body?.code === ERROR_CODE.parseError || body?.code === ERROR_CODE.invalidRequest;
       if (kind !== "error" || id !== undefined || !unreadable) return noSubject;
       // With an excuse, the error may be about something else that the peer sent.
-      const candidates = exchange && from === "server" ? exchange.requests : excused ? [] : session.openRequests(peerOf(from));
+      const candidates =
+        exchange && from === "server" ? exchange.requests : excused ? [] : session.openRequests(peerOf(from));
       const refused = firstBatched(candidates);
       if (!refused || exchange?.body === "invalid") return noSubject;
       return fail({

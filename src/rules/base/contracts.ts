@@ -7,24 +7,33 @@ import { describe, shorten } from "../../json/describe.js";
 import { pointerSegments } from "../../json/pointer.js";
 import { prepareSchema, REDACTED, redactedBelow } from "../../schema/index.js";
 import type { Message } from "../../session/subject.js";
-import type { ContractFault } from "../../spec/contracts/types.js";
+import type { ContractFault, MethodContract } from "../../spec/contracts/types.js";
 import { inRange } from "../../spec/revisions.js";
 
 const RESULT_TYPE = "/result/resultType";
 
 /** `result.tools[0].name` */
 function fieldPath(pointer: string): string {
-  const path = pointerSegments(pointer).map((name, index) => (/^\d+$/.test(name) ? `[${name}]` : index > 0 ? `.${name}` : name));
+  const path = pointerSegments(pointer).map((name, index) =>
+    /^\d+$/.test(name) ? `[${name}]` : index > 0 ? `.${name}` : name,
+  );
   return shorten(path.join(""), 160);
 }
 
 function advice({ pointer, expected, actual }: ContractFault): string {
   const field = fieldPath(pointer);
   if (actual === undefined) return `Add ${field}: ${expected}.`;
-  return actual === null ? `Make ${field} ${expected}; if it is optional, leave it out and do not send null.` : `Make ${field} ${expected}.`;
+  return actual === null
+    ? `Make ${field} ${expected}; if it is optional, leave it out and do not send null.`
+    : `Make ${field} ${expected}.`;
 }
 
-function breach(message: Message, subject: string, typeName: string | undefined, fault: ContractFault): Verdict {
+function breach(
+  message: Message,
+  subject: string,
+  typeName: string | undefined,
+  fault: ContractFault,
+): Verdict {
   const { pointer, expected, actual } = fault;
   const hasSchemaPage = typeName !== undefined && inRange(message.revision, { since: "2025-06-18" });
   return fail({
@@ -38,9 +47,19 @@ function breach(message: Message, subject: string, typeName: string | undefined,
   });
 }
 
-function breaches(message: Message, subject: string, typeName: string | undefined, faults = message.faults): Verdict | Verdict[] {
+function breaches(
+  message: Message,
+  subject: string,
+  typeName: string | undefined,
+  faults = message.faults,
+): Verdict | Verdict[] {
   if (faults === undefined) return noSubject;
   return faults.length === 0 ? pass : faults.map((fault) => breach(message, subject, typeName, fault));
+}
+
+/** The schema page has no anchors for an extension's types. */
+function schemaTypes({ contract }: Message): MethodContract["typeNames"] | undefined {
+  return contract?.extension === undefined ? contract?.typeNames : undefined;
 }
 
 const reportsFaults = { irregularOnly: true, yields: true } as const;
@@ -53,7 +72,7 @@ export const contractRules: readonly Rule[] = [
     fix: "Give the field the type that the schema of the revision in force demands.",
     ...reportsFaults,
     on: [request(), notification()],
-    check: (message) => breaches(message, `${message.method} ${message.kind}`, message.contract?.typeNames.params),
+    check: (message) => breaches(message, `${message.method} ${message.kind}`, schemaTypes(message)?.params),
   }),
   defineRule({
     id: "result-matches-method",
@@ -62,7 +81,7 @@ export const contractRules: readonly Rule[] = [
     fix: "Give the field the type that the schema of the revision in force demands.",
     ...reportsFaults,
     on: [result()],
-    check: (message) => breaches(message, `${message.method} result`, message.contract?.typeNames.result),
+    check: (message) => breaches(message, `${message.method} result`, schemaTypes(message)?.result),
   }),
   defineRule({
     id: "result-type-known",
@@ -104,13 +123,26 @@ export const contractRules: readonly Rule[] = [
       const part = kind === "result" ? "result" : "params";
       const clause = `schema.${part}`;
       const schema = session.capture.contracts.get(method)?.[part];
-      if (schema === undefined) return undecided(`the configuration has no schema for the ${part}`, { clause, unchecked: true });
-      const outcome = prepareSchema(schema, "2020-12", session.capture.budgets).validate(body ?? {}, redactedBelow(message.event.redacted, `/${part}`));
-      if (outcome === REDACTED) return undecided(REDACTED.reason, { clause });
-      if (outcome.status === "unchecked") return undecided(outcome.reason, { clause, unchecked: true, ...(outcome.budget && { budget: outcome.budget }) });
+      if (schema === undefined)
+        return undecided(`the configuration has no schema for the ${part}`, { clause, unchecked: true });
+      const outcome = prepareSchema(schema, "2020-12", session.capture.budgets).validate(
+        body ?? {},
+        redactedBelow(message.event.redacted, `/${part}`),
+      );
+      if (outcome.status === "unchecked" && outcome.reason === REDACTED.reason)
+        return undecided(REDACTED.reason, { clause });
+      if (outcome.status === "unchecked")
+        return undecided(outcome.reason, {
+          clause,
+          unchecked: true,
+          ...(outcome.budget && { budget: outcome.budget }),
+        });
       if (outcome.status === "valid") return { outcome: "pass", clause };
       return outcome.violations.map((violation) => ({
-        ...breach(message, `${shorten(method)} ${kind}`, undefined, { ...violation, pointer: `/${part}${violation.pointer}` }),
+        ...breach(message, `${shorten(method)} ${kind}`, undefined, {
+          ...violation,
+          pointer: `/${part}${violation.pointer}`,
+        }),
         clause,
       }));
     },

@@ -11,11 +11,13 @@ const WHAT_HAPPENED: Readonly<Record<EnvelopeDefect, (message: Message, fault: E
   "no-kind": () => "sent JSON that is not a request, a notification or a response",
   "mixed-kinds": () => "sent a message with members of both a request and a response",
   "result-and-error": () => "sent a response with both a result and an error",
-  version: (_, { actual }) => (actual === undefined ? 'left out the "jsonrpc" member' : 'sent a wrong "jsonrpc" member'),
+  version: (_, { actual }) =>
+    actual === undefined ? 'left out the "jsonrpc" member' : 'sent a wrong "jsonrpc" member',
   "method-type": () => "sent a method name that is not a string",
   "id-type": (_, { actual }) => `sent a request with ${describe(actual)} as its id`,
   "id-on-notification": ({ method = "" }) => `put an id on the notification ${quote(method)}`,
-  "id-missing": ({ method = "" }) => `sent the request ${quote(method)} without an id, so it cannot be answered`,
+  "id-missing": ({ method = "" }) =>
+    `sent the request ${quote(method)} without an id, so it cannot be answered`,
   "params-type": () => "sent params that are not an object",
   "result-type": () => "sent a result that is not an object",
   "error-shape": () => "sent a malformed error object",

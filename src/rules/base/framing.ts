@@ -82,7 +82,11 @@ export const framingRules: readonly Rule[] = [
     check({ form, from, event }) {
       if (form !== "message" && form !== "batch") return noSubject;
       if (!event.raw?.trimEnd().includes("\n")) return pass;
-      return fail({ message: `The ${from} spread a message over several lines.`, expected: "one line", actual: "a newline inside the message" });
+      return fail({
+        message: `The ${from} spread a message over several lines.`,
+        expected: "one line",
+        actual: "a newline inside the message",
+      });
     },
   }),
   defineRule({
@@ -95,7 +99,11 @@ export const framingRules: readonly Rule[] = [
     check({ form, from, event }) {
       if (form !== "message" && form !== "batch") return noSubject;
       if (!event.invalidUtf8) return pass;
-      return fail({ message: `The ${from} sent bytes that are not valid UTF-8.`, expected: "UTF-8", actual: "an invalid byte sequence" });
+      return fail({
+        message: `The ${from} sent bytes that are not valid UTF-8.`,
+        expected: "UTF-8",
+        actual: "an invalid byte sequence",
+      });
     },
   }),
   defineRule({

@@ -6,4 +6,11 @@ import { framingRules } from "./framing.js";
 import { methodRules } from "./methods.js";
 import { pairingRules } from "./pairing.js";
 
-export const baseRules: readonly Rule[] = [...framingRules, ...batchRules, ...envelopeRules, ...pairingRules, ...methodRules, ...contractRules];
+export const baseRules: readonly Rule[] = [
+  ...framingRules,
+  ...batchRules,
+  ...envelopeRules,
+  ...pairingRules,
+  ...methodRules,
+  ...contractRules,
+];

@@ -42,9 +42,11 @@ function unimplemented({ from, line, method, revision }: Call, mild?: string): V
 
 /** A request is judged by its first answer, since a peer that refuses it has accepted nothing unverified. */
 function byOutcome(subject: Message | HttpResponse | Unanswered, request: RequestRecord): Verdict {
-  if (request.standing !== "unimplemented" || request.answeredAt !== undefined || request.state === "refused") return noSubject;
+  if (request.standing !== "unimplemented" || request.answeredAt !== undefined || request.state === "refused")
+    return noSubject;
   const peer = peerOf(request.from);
-  if (subject.kind === "error" || subject.kind === "http-response") return unimplemented(request, `the ${peer} refused it`);
+  if (subject.kind === "error" || subject.kind === "http-response")
+    return unimplemented(request, `the ${peer} refused it`);
   const answerUnseen = subject.kind === "unanswered" && !subject.session.sawEveryId(peer);
   return unimplemented(request, answerUnseen ? "the capture may lack the answer" : undefined);
 }
@@ -60,7 +62,9 @@ export const methodRules: readonly Rule[] = [
     on: [request(), notification(), response(), httpResponse, unanswered],
     check(subject) {
       if (subject.kind === "http-response") {
-        return subject.response.status < 300 ? noSubject : subject.exchange.requests.map((each) => byOutcome(subject, each));
+        return subject.response.status < 300
+          ? noSubject
+          : subject.exchange.requests.map((each) => byOutcome(subject, each));
       }
       if (subject.kind === "unanswered" || subject.kind === "result" || subject.kind === "error") {
         return subject.request ? byOutcome(subject, subject.request) : noSubject;
@@ -81,7 +85,8 @@ export const methodRules: readonly Rule[] = [
     on: [request(), notification()],
     check({ standing, kind, from, revision, method = "" }) {
       if (standing === "defined") return pass;
-      if (standing !== "misdirected" || (kind === "request" && from === "server" && isStateless(revision))) return noSubject;
+      if (standing !== "misdirected" || (kind === "request" && from === "server" && isStateless(revision)))
+        return noSubject;
       return fail({
         pointer: "/method",
         message: `The ${from} sent ${quote(method)}, which only a ${peerOf(from)} may send.`,
@@ -99,7 +104,12 @@ export const methodRules: readonly Rule[] = [
     on: [sentBy("server", request()), sentBy("server", notification()), sentBy("server", response())],
     check({ kind, method = "" }) {
       if (kind !== "request") return pass;
-      return fail({ pointer: "/method", message: `The server sent the request ${quote(method)}.`, expected: "a response or a notification", actual: "a request" });
+      return fail({
+        pointer: "/method",
+        message: `The server sent the request ${quote(method)}.`,
+        expected: "a response or a notification",
+        actual: "a request",
+      });
     },
   }),
   defineRule({
@@ -116,7 +126,10 @@ export const methodRules: readonly Rule[] = [
         expected: "a request or a notification",
         actual: "a response",
         related: answered?.line,
-        doubt: answered && !session.statelessServer ? "it answers a server that may speak an older revision" : undefined,
+        doubt:
+          answered && !session.statelessServer
+            ? "it answers a server that may speak an older revision"
+            : undefined,
       });
     },
   }),

@@ -21,7 +21,13 @@ function wasTurnedAway(earlier: RequestRecord | undefined): boolean {
   return exchange.response ? exchange.response.status >= 300 : exchange.closedBy !== undefined;
 }
 
-function reuse({ from }: Message, id: Key, earlier: RequestRecord | undefined, when: string, doubt?: string): Verdict {
+function reuse(
+  { from }: Message,
+  id: Key,
+  earlier: RequestRecord | undefined,
+  when: string,
+  doubt?: string,
+): Verdict {
   return fail({
     pointer: "/id",
     message: `The ${from} used the request id ${showKey(id)} again ${when}.`,
@@ -35,8 +41,15 @@ function reuse({ from }: Message, id: Key, earlier: RequestRecord | undefined, w
 function checkInFlight(message: Message, id: Key): Verdict {
   const { session, from } = message;
   const earlier = session.unsettledRequest(from, id);
-  if (earlier?.state !== "open" || (message.method === "initialize" && isStateless(earlier.revision)) || wasTurnedAway(earlier) || earlier.exchange?.closedBy) return pass;
-  if (!session.capture.evidence.order || !session.sawEveryId(peerOf(from))) return undecided("the capture may lack the earlier response");
+  if (
+    earlier?.state !== "open" ||
+    (message.method === "initialize" && isStateless(earlier.revision)) ||
+    wasTurnedAway(earlier) ||
+    earlier.exchange?.closedBy
+  )
+    return pass;
+  if (!session.capture.evidence.order || !session.sawEveryId(peerOf(from)))
+    return undecided("the capture may lack the earlier response");
   const doubt = session.shared ? "the two requests may come from different clients" : undefined;
   return reuse(message, id, earlier, "while its earlier request was unanswered", doubt);
 }
@@ -51,7 +64,8 @@ function checkSessionLong(message: Message, id: Key): Verdict {
   if (earlier && isStateless(earlier.revision)) return checkInFlight(message, id);
   if (message.method === "initialize" && session.phase === "new") return checkInFlight(message, id);
   if (wasTurnedAway(earlier)) return pass;
-  if (session.shared || (session.phase === "new" && !session.sawEveryId(from))) return undecided("the capture may mix several sessions");
+  if (session.shared || (session.phase === "new" && !session.sawEveryId(from)))
+    return undecided("the capture may mix several sessions");
   if (message.certainty === "foreign") return checkInFlight(message, id);
   return reuse(message, id, earlier, "in one session");
 }
@@ -79,14 +93,23 @@ function checkUnknownId(message: Message, id: Key): Verdict {
     expected: likely ? `${showKey(likely.id)}, exactly as the request had it` : "the id of an open request",
     actual: showKey(id),
     related: likely?.line,
-    doubt: refusal ? "it is the body of an HTTP error, which need not answer a request" : session.capture.evidence.order ? undefined : "the request may stand later in the capture",
+    doubt: refusal
+      ? "it is the body of an HTTP error, which need not answer a request"
+      : session.capture.evidence.order
+        ? undefined
+        : "the request may stand later in the capture",
   });
 }
 
 function checkMissingId({ from, session, value, request, kind, exchange }: Message): Verdict {
   const peer = peerOf(from);
-  if (exchange && from === "server" ? exchange.body === "unknown" : !session.sawAll(peer)) return REQUESTS_UNSEEN;
-  const [waiting] = request ? [request] : exchange && from === "server" ? exchange.requests : session.openRequests(peer);
+  if (exchange && from === "server" ? exchange.body === "unknown" : !session.sawAll(peer))
+    return REQUESTS_UNSEEN;
+  const [waiting] = request
+    ? [request]
+    : exchange && from === "server"
+      ? exchange.requests
+      : session.openRequests(peer);
   const actual = describe(value.id);
   if (waiting?.state !== "open") {
     return fail({
@@ -119,7 +142,9 @@ export const pairingRules: readonly Rule[] = [
       const { id } = message;
       if (id === undefined) return noSubject;
       if (!isExact(id)) return ROUNDED;
-      return PROFILES[message.revision].idScope === "session" ? checkSessionLong(message, id) : checkInFlight(message, id);
+      return PROFILES[message.revision].idScope === "session"
+        ? checkSessionLong(message, id)
+        : checkInFlight(message, id);
     },
   }),
   defineRule({
@@ -154,9 +179,11 @@ export const pairingRules: readonly Rule[] = [
       const peer = peerOf(from);
       if (!session.usedId(peer, id)) return noSubject;
       if (!isExact(id)) return ROUNDED;
-      if (exchange?.request.headers["last-event-id"] !== undefined) return undecided("a resumed stream may replay a response");
+      if (exchange?.request.headers["last-event-id"] !== undefined)
+        return undecided("a resumed stream may replay a response");
       const earlier = session.findRequest(peer, id);
-      if (earlier?.state === "refused" || wasTurnedAway(earlier) || !session.sawEveryId(peer)) return REQUESTS_UNSEEN;
+      if (earlier?.state === "refused" || wasTurnedAway(earlier) || !session.sawEveryId(peer))
+        return REQUESTS_UNSEEN;
       return fail({
         pointer: "/id",
         message: `The ${from} answered the request ${showKey(id)} a second time.`,

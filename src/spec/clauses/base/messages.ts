@@ -29,7 +29,10 @@ export const messageClauses: readonly Clause[] = [
     summary: "A side does not use a request id twice in one session.",
     changes: [
       { since: "2025-03-26", at: "basic#requests" },
-      { since: "2026-07-28", summary: "A request does not take the id of one that still awaits its response." },
+      {
+        since: "2026-07-28",
+        summary: "A request does not take the id of one that still awaits its response.",
+      },
     ],
   },
   {
@@ -92,7 +95,11 @@ export const messageClauses: readonly Clause[] = [
         at: "basic#batching",
         summary: "A batch has at least one member, and holds either requests and notifications or responses.",
       },
-      { since: "2025-06-18", at: "basic#messages", summary: "A message is one object; this revision has no batches." },
+      {
+        since: "2025-06-18",
+        at: "basic#messages",
+        summary: "A message is one object; this revision has no batches.",
+      },
     ],
   },
   {
@@ -141,9 +148,21 @@ export const messageClauses: readonly Clause[] = [
 const schemaPage = { ...both, at: "basic#schema" } as const;
 
 export const schemaClauses: readonly Clause[] = [
-  { id: "schema.method", ...schemaPage, summary: "A method is one that the revision defines, sent by the side that it is defined for." },
-  { id: "schema.params", ...schemaPage, summary: "The params of a message have the type that the schema gives its method." },
-  { id: "schema.result", ...schemaPage, summary: "A result has the type that the schema gives the method of its request." },
+  {
+    id: "schema.method",
+    ...schemaPage,
+    summary: "A method is one that the revision defines, sent by the side that it is defined for.",
+  },
+  {
+    id: "schema.params",
+    ...schemaPage,
+    summary: "The params of a message have the type that the schema gives its method.",
+  },
+  {
+    id: "schema.result",
+    ...schemaPage,
+    summary: "A result has the type that the schema gives the method of its request.",
+  },
   {
     id: "schema.error-data",
     ...schemaPage,

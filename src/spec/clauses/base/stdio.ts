@@ -42,7 +42,8 @@ export const stdioClauses: readonly Clause[] = [
     level: "SHOULD",
     since: "2026-07-28",
     at: "basic/transports/stdio#shutdown",
-    summary: "A client closes standard input, waits, and only then ends the process; the server exits promptly at that close.",
+    summary:
+      "A client closes standard input, waits, and only then ends the process; the server exits promptly at that close.",
     notCheckable: "The specification sets no time limit, and a recording does not show who sent a signal.",
   },
   {
@@ -60,7 +61,8 @@ export const stdioClauses: readonly Clause[] = [
     level: "SHOULD",
     since: "2026-07-28",
     at: "basic/transports/stdio#backward-compatibility",
-    summary: "A client probes with server/discover before any other request, above all if it supports both eras.",
+    summary:
+      "A client probes with server/discover before any other request, above all if it supports both eras.",
     notCheckable: "The probe may have gone to a throw-away process, or its answer may be cached.",
   },
   {

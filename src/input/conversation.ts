@@ -4,7 +4,7 @@ import { isArray, isObject, type WireObject } from "../json/value.js";
 import { peerOf, type Side } from "../spec/side.js";
 import type { Context } from "./format.js";
 import { deliver, type Frame } from "./frame.js";
-import { Launches } from "./launches.js";
+import { Launches, type Connections } from "./launches.js";
 import { isResponse, leadOf } from "./methods.js";
 import { guessRequester, inferSender } from "./sender.js";
 
@@ -32,12 +32,13 @@ export class Conversation {
   readonly heard = { client: false, server: false };
   readonly #context: Context;
   readonly #habits: Habits;
-  readonly #servers = new BoundedMap<string, Launches>(MOST_SERVERS);
+  readonly #servers = new BoundedMap<string, Launches>(MOST_SERVERS, (launches) => launches.forget(0));
   readonly #unnamed: Launches;
   /** Not empty only while its first entry needs to see what follows. */
   readonly #queue: Entry[] = [];
   #queuedSize = 0;
   #connections = 0;
+ #line = 1;
 
   constructor(context: Context, habits: Habits = {}) {
     this.#context = context;
@@ -72,7 +73,11 @@ export class Conversation {
   }
 
   #newServer(): Launches {
-    return new Launches(() => String(++this.#connections), this.#habits.countsIds === true);
+    const connections: Connections = {
+      open: () => String(++this.#connections),
+      close: (connection) => this.#context.sink.event({ from: "client", close: "the log has moved on", connection, line: this.#line }),
+    };
+    return new Launches(connections, this.#habits.countsIds === true);
   }
 
   #launchesOf(server: string): Launches {
@@ -125,7 +130,8 @@ export class Conversation {
   }
 
   #deliver(frame: Frame, lead: WireObject, from: Side, launches: Launches): void {
-    const launch = launches.route(from, lead);
+    this.#line = frame.line;
+ const launch = launches.route(from, lead);
     if (!isArray(frame.message)) launch.observe(from, lead);
     else for (const item of frame.message) if (isObject(item)) launch.observe(from, item);
     this.heard[from] = true;

@@ -92,6 +92,8 @@ export class Exchanges {
   }
 
   #hold(stream: Stream, frame: Frame, exchange: number, url: string): void {
+    // What is missing must be known before the exchanges that refer to it.
+    if (frame.lost) return this.#send(frame, exchange, "server");
     if (frame.sse?.event === "endpoint" && frame.raw !== undefined) {
       stream.scope = targetOf(frame.raw, url);
       this.#endpoints.set(pathOf(frame.raw, url), true);

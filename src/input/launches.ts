@@ -10,19 +10,24 @@ import { answers } from "./methods.js";
 
 const MOST_LAUNCHES = 8;
 
+/** Hands out the names of connections, and takes them back. */
+export interface Connections {
+  open(): string;
+  close(name: string): void;
+}
+
 /** The runs of one server. */
 export class Launches {
   /** Newest first. */
   readonly #launches: Launch[] = [];
-  readonly #newName: () => string;
+  readonly #connections: Connections;
   readonly #countsIds: boolean;
   #restarted = false;
   /** Runs of different servers have overlapped, and are still filed under their handshakes. */
   #mixed = false;
 
   /** With `countsIds`, the client is known to number its requests upwards. */
-  constructor(newName: () => string, countsIds: boolean) {
-    this.#newName = newName;
+  constructor(connections: Connections, countsIds: boolean) { this.#connections = connections;
     this.#countsIds = countsIds;
   }
 
@@ -33,6 +38,13 @@ export class Launches {
   /** The log says that the server is starting. */
   restart(): void {
     this.#restarted = true;
+  }
+
+  /** Lets go of all but the newest runs, so that the judge can too. */
+  forget(kept: number): void {
+    for (const { connection, spoke } of this.#launches.splice(kept)) {
+      if (spoke.client || spoke.server) this.#connections.close(connection);
+    }
   }
 
   /** The newest run in which `from` awaits an answer to `id`. */
@@ -52,8 +64,9 @@ export class Launches {
   }
 
   #open(): Launch {
-    const launch = new Launch(this.#newName());
-    if (this.#launches.unshift(launch) > MOST_LAUNCHES) this.#launches.pop();
+    const launch = new Launch(this.#connections.open());
+    this.#launches.unshift(launch);
+    this.forget(MOST_LAUNCHES);
     this.#restarted = false;
     return launch;
   }
@@ -131,6 +144,6 @@ export class Launches {
   /** Different servers that start together cannot be told apart later, so none is held to its terms. */
   #forgetHandshakes(): void {
     this.#mixed = false;
-    for (const launch of this.#launches) if (launch.terms !== undefined) launch.connection = this.#newName();
+    for (const launch of this.#launches) if (launch.terms !== undefined) launch.connection = this.#connections.open();
   }
 }

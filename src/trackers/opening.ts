@@ -27,16 +27,23 @@ export function sawHttpHandshake(capture: Capture): boolean {
 
 /** Pings are free at any time, and a client may cancel a stateless probe before it falls back. */
 export function needsHandshake({ method, standing }: Message): boolean {
-  if (standing !== "defined" && standing !== "allowed") return false;
+  // Any other method has a finding already.
+  if (standing !== "defined" && standing !== "allowed" && standing !== "custom") return false;
   return method !== "initialize" && method !== "ping" && method !== "notifications/cancelled";
 }
 
+function isOpening({ session }: Message): boolean {
+  return session.phase !== "operating";
+}
+
+export const OPENING_REQUEST = { ...sentBy("client", request()), when: isOpening };
+export const OPENING_NOTIFICATION = { ...notification(), when: isOpening };
+
 export const openingTracker = defineTracker({
-  on: [sentBy("client", request()), sentBy("client", notification())],
+  on: [OPENING_REQUEST, sentBy("client", OPENING_NOTIFICATION)],
   era: "handshake",
   update(message) {
     const { session, line } = message;
-    if (session.phase === "operating") return;
     if (message.method === "initialize" && session.transport === "http") {
       endpoints.of(session.capture).initialized = true;
     }

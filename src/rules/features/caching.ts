@@ -29,6 +29,7 @@ const cacheHintsPresent = defineRule({
   clauses: ["caching.hints-present", NOT_NEGATIVE],
   why: "Clients and gateways cannot tell how long, or for whom, they may keep the result.",
   fix: 'Add ttlMs and cacheScope. 0 and "private" are safe when in doubt.',
+  irregularOnly: true,
   on: [result("server/discover", "resources/read", ...PAGED_METHODS)],
   check(message) {
     const claimed = claimFaults(message, readFault);

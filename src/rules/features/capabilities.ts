@@ -54,6 +54,7 @@ function checkUse(message: Message): Verdict {
 const requestedFeatureDeclared = defineRule({
   id: "requested-feature-declared",
   clauses: ["capabilities.negotiated-only"],
+  summary: "A client asks only for features that the server has declared.",
   why: "The server has not offered the feature, so the request fails, or works only by luck.",
   fix: "Look at the server's capabilities first, and skip the features that it lacks.",
   on: [request(...FEATURE_REQUESTS.keys())],
@@ -63,6 +64,7 @@ const requestedFeatureDeclared = defineRule({
 const changeNotificationDeclared = defineRule({
   id: "change-notification-declared",
   clauses: ["capabilities.negotiated-only"],
+  summary: "A server announces changes only if it has declared listChanged or subscribe.",
   why: "A client listens only for the notifications that the server has declared, so it misses the change.",
   fix: "Set listChanged, or subscribe for resource updates, to true in the matching capability.",
   on: [notification(...CHANGE_NOTIFICATIONS.keys())],
@@ -107,6 +109,7 @@ function judgeEarlyServices({ session, body, revision, line: related }: Message)
 const servedFeatureDeclared = defineRule({
   id: "served-feature-declared",
   clauses: CAPABILITIES.map(declarationClause),
+  summary: "A server declares tools, resources, prompts, completions and logging if it serves them.",
   why: "Clients that go by the capabilities never use the feature, and drop log messages that they did not expect.",
   fix: "Declare the capability, or stop serving it.",
   on: [...SERVICE, DECLARATION],
@@ -131,6 +134,7 @@ const declaredFeatureServed = defineRule({
   id: "declared-feature-served",
   clauses: ["capabilities.declared-available", ...LIST_CLAUSES.values()],
   atMost: "warning",
+  summary: "A server has the methods of each capability that it declares.",
   why: "Clients call whatever is declared, often while connecting, and show the failure to the user.",
   fix: "Implement the method, with an empty list if there is nothing to offer, or drop the capability.",
   // Servers also use -32601 for an unknown tool, prompt or resource, so those three requests are left out.

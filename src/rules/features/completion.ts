@@ -11,6 +11,7 @@ import { expectRefusal } from "../lifecycle/refusal.js";
 const completionErrorCode = defineRule({
   id: "completion-error-code",
   clauses: ["completion.error-codes"],
+  summary: "Completion gives -32601 when unsupported, and -32602 for an unknown prompt or missing params.",
   why: "The client cannot tell whether to stop asking for completions, to mend its request or to try again.",
   fix: "Answer -32601 when completion is not supported, and -32602 for an unknown prompt or missing params.",
   on: [errorResponse("completion/complete")],

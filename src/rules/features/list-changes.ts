@@ -6,6 +6,7 @@ import { listChangeTracker, WATCHED_LISTS, watchOf } from "../../trackers/list-c
 const listChangeAnnounced = defineRule({
   id: "list-change-announced",
   clauses: ["prompts.list-change-announced", "resources.list-change-announced"],
+  summary: "A server that declares listChanged announces changes to its prompts and resources.",
   why: "A client that trusts listChanged keeps the old list.",
   fix: "Send the list_changed notification whenever the list changes, or do not declare listChanged.",
   on: [sessionEnd],

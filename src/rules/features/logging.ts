@@ -1,5 +1,5 @@
 import { defineRule } from "../../engine/rule.js";
-import { notification, response, sentBy } from "../../engine/trigger.js";
+import { notification } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import type { Message } from "../../session/subject.js";
@@ -14,7 +14,7 @@ import {
   setLevelTracker,
 } from "../../trackers/log-levels.js";
 import { isOnListenStream } from "../lifecycle/progress.js";
-import { expectRefusal, malformed } from "../lifecycle/refusal.js";
+import { ANSWER_TO_INVALID, expectRefusal, malformed } from "../lifecycle/refusal.js";
 
 export const LOG = notification("notifications/message");
 
@@ -112,9 +112,10 @@ const logLevelRespected = defineRule({
 const unknownLogLevelRefused = defineRule({
   id: "unknown-log-level-refused",
   clauses: ["logging.invalid-level-refused"],
+  summary: "An unknown log level gives -32602.",
   why: "The client believes that its level is in force, or takes its own mistake for a server failure.",
   fix: "Answer -32602 unless the level is one of the eight that the protocol names.",
-  on: [sentBy("server", response())],
+  on: [ANSWER_TO_INVALID],
   check(message) {
     const { request: record, method } = message;
     const level = isStateless(message.revision)

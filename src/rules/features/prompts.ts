@@ -43,6 +43,7 @@ function judgeMimeType(content: WireObject | undefined, index: number): Verdict 
 const promptContentEncoded = defineRule({
   id: "prompt-content-encoded",
   clauses: [MEDIA, EMBEDDED],
+  summary: "Images, audio and embedded resources in a prompt are well encoded and have a MIME type.",
   why: "The client cannot decode the content, or cannot tell the model what kind it is.",
   fix: 'Send binary data as plain base64, and give each image, clip and resource a MIME type such as "image/png".',
   on: [result("prompts/get")],
@@ -94,6 +95,7 @@ const promptArgumentsSupplied = defineRule({
 const badPromptRequestRefused = defineRule({
   id: "bad-prompt-request-refused",
   clauses: ["prompts.error-codes", "prompts.arguments-validated"],
+  summary: "An unknown prompt or a missing required argument gives -32602.",
   why: "The client cannot tell its own mistake from a crash, or gets a prompt with a hole in it.",
   fix: "Answer -32602 for an unknown prompt or a missing required argument.",
   on: [response("prompts/get")],

@@ -56,6 +56,7 @@ const resourceBlobBase64 = defineRule({
   clauses: ["resources.binary-encoded"],
   why: "The client fails to decode the contents, or decodes them to the wrong bytes.",
   fix: "Encode the bytes as standard padded base64, with no data: prefix. Send text in text, not in blob.",
+  irregularOnly: true,
   on: [result("resources/read")],
   check(message) {
     const contents = message.body?.contents;

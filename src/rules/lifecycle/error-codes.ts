@@ -46,6 +46,7 @@ const bansKept = BANS.map((clause) => passFor({ clause }));
 const errorCodeNotReserved = defineRule({
   id: "error-code-not-reserved",
   clauses: BANS,
+  summary: "No error has a retired code, or an undefined one from -32099 to -32020.",
   why: "The specification may give the code a meaning later, or gave it one before, and clients act on that meaning.",
   fix: "Use a standard code, or one of your own outside -32768 to -32000.",
   on: [errorResponse()],

@@ -6,6 +6,8 @@ import type { Message, SessionEnd } from "../../session/subject.js";
 import {
   earlyDeleteTracker,
   needsHandshake,
+  OPENING_NOTIFICATION,
+  OPENING_REQUEST,
   openingOf,
   openingTracker,
   sawHttpHandshake,
@@ -29,7 +31,7 @@ const initializeFirst = defineRule({
   clauses: ["lifecycle.initialize-first"],
   why: "Until the handshake, neither side knows the other's version or capabilities, and many servers refuse everything.",
   fix: "Open each connection with initialize, or use the stateless revision and state it in the _meta of every request.",
-  on: [sentBy("client", request()), notification()],
+  on: [OPENING_REQUEST, OPENING_NOTIFICATION],
   uses: [openingTracker],
   check(message) {
     const { session, method, from } = message;
@@ -55,6 +57,7 @@ const initializeOnce = defineRule({
   id: "initialize-once",
   clauses: ["lifecycle.initialize-first"],
   atMost: "warning",
+  summary: "A connection has one handshake.",
   why: "The specification does not say what a second handshake does to a session, so servers differ.",
   fix: "Initialize once for each connection. To start over, open a new one.",
   on: [request("initialize")],
@@ -76,7 +79,7 @@ const clientAwaitsInitializeResult = defineRule({
   clauses: ["lifecycle.client-waits"],
   why: "The client does not yet know which version and capabilities apply, and the server may not be ready.",
   fix: "Wait for the result of initialize before sending anything but a ping.",
-  on: [sentBy("client", request()), notification(INITIALIZED)],
+  on: [OPENING_REQUEST, notification(INITIALIZED)],
   needs: ["order"],
   abridged: true,
   check(message) {

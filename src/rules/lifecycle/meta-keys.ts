@@ -51,14 +51,27 @@ function checkSyntax(part: WireObject, { from }: Message): Verdict {
   return verdict;
 }
 
-const WITH_META = [request(), notification(), result()];
+function findOtherKey(part: WireObject): Verdict {
+  for (const key in asObject(part._meta)) if (!OFFICIAL_KEYS.has(key)) return pass;
+  return noSubject;
+}
+
+/** Most messages have official keys or none, and one search spares them every rule about keys. */
+function hasOtherKeys(message: Message): boolean {
+  return judgeParts(message, findOtherKey) === pass;
+}
+
+export const WITH_OTHER_KEYS = [request(), notification(), result()].map((trigger) => ({
+  ...trigger,
+  when: hasOtherKeys,
+}));
 
 const metaKeyWellFormed = defineRule({
   id: "meta-key-well-formed",
   clauses: ["meta.key-format"],
   why: "Peers that validate _meta reject the whole message.",
   fix: 'Rename the key, as in "com.example/trace-id".',
-  on: WITH_META,
+  on: WITH_OTHER_KEYS,
   check: (message) => judgeParts(message, checkSyntax),
 });
 
@@ -120,9 +133,10 @@ const metaPrefixOwn = defineRule({
   id: "meta-prefix-own",
   clauses: [INNER_LABEL, SECOND_LABEL, REVERSE_DNS],
   atMost: "warning",
+  summary: "The prefix of a _meta key is its owner's domain in reverse order, and not one that MCP reserves.",
   why: "The prefix is all that keeps your keys apart from those of MCP and of other vendors.",
   fix: 'Prefix your keys with a domain of your own in reverse order, as in "com.example/".',
-  on: WITH_META,
+  on: WITH_OTHER_KEYS,
   check(message) {
     const outcome = judgeParts(message, checkPrefixes);
     return outcome === pass && inRange(message.revision, clauseById(REVERSE_DNS))

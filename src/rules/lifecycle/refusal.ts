@@ -1,10 +1,18 @@
 /** Shared by the rules that say how a request must be refused. */
+import { response, sentBy } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { isStateless } from "../../spec/revisions.js";
 
 export const malformed = undecided("malformed");
+
+/** A request of an assumed revision is included: its answer may show that it should have been stateless. */
+export const ANSWER_TO_INVALID = {
+  ...sentBy("server", response()),
+  when: ({ request }: Message) =>
+    request !== undefined && (!request.valid || request.certainty === "assumed"),
+};
 
 /** Undefined when the code is not an integer, which the envelope rules report. */
 export function codeOf({ kind, body }: Message): number | undefined {

@@ -1,11 +1,11 @@
 import { defineRule } from "../../engine/rule.js";
-import { request, response, result, sentBy } from "../../engine/trigger.js";
+import { request, result, sentBy } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { childPointer, isWithin } from "../../json/pointer.js";
 import type { WireObject } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE, META } from "../../spec/names.js";
-import { expectRefusal, malformed } from "./refusal.js";
+import { ANSWER_TO_INVALID, expectRefusal, malformed } from "./refusal.js";
 
 const REQUIRED = [META.protocolVersion, META.clientCapabilities];
 
@@ -36,6 +36,7 @@ const requestMetadataPresent = defineRule({
   clauses: ["stateless.request-fields"],
   why: "Without a handshake, each request is all that the server has to go on.",
   fix: "Put the protocol version and the client's capabilities, even if they are {}, in params._meta of every request.",
+  irregularOnly: true,
   on: [sentBy("client", request())],
   check(message) {
     if (message.standing !== "defined") return noSubject;
@@ -48,7 +49,7 @@ const incompleteRequestRefused = defineRule({
   clauses: ["stateless.missing-fields-refused"],
   why: "A server that fills the gap from defaults or earlier requests hides a client fault that other servers will not.",
   fix: "Answer -32602 when the protocol version or the client's capabilities are missing from _meta.",
-  on: [sentBy("server", response())],
+  on: [ANSWER_TO_INVALID],
   check(message) {
     const { request: record, standing, kind, body } = message;
     if (!record || standing !== "defined" || isComplete(record.meta)) return noSubject;
@@ -87,6 +88,7 @@ const senderIdentified = defineRule({
   clauses: ["stateless.client-info", "stateless.server-info"],
   // Either side may be set up to stay anonymous.
   atMost: "info",
+  summary: "Each stateless request names the client, and each result the server.",
   why: "Without a handshake, this is all that logs and user interfaces can show of the peer.",
   fix: "Add clientInfo to the _meta of each request and serverInfo to that of each result.",
   on: [sentBy("client", request()), sentBy("server", result())],

@@ -1,8 +1,8 @@
 import { defineRule } from "../../engine/rule.js";
-import { notification, request, result } from "../../engine/trigger.js";
 import { fail, noSubject, pass, type Verdict } from "../../engine/verdict.js";
 import { describe } from "../../json/describe.js";
 import type { Message } from "../../session/subject.js";
+import { WITH_OTHER_KEYS } from "./meta-keys.js";
 
 /** Version ff and ids of all zeros are invalid. Only versions after 00 may have further fields. */
 const TRACEPARENT =
@@ -71,17 +71,8 @@ const traceContextWellFormed = defineRule({
   clauses: ["meta.trace-context"],
   why: "Tracing libraries drop a value that they cannot parse, which cuts the trace in two.",
   fix: "Let an OpenTelemetry propagator write these keys, or leave them out.",
-  on: [request(), notification(), result()],
-  check(message) {
-    const { meta } = message;
-    if (
-      !meta ||
-      (meta.traceparent === undefined && meta.tracestate === undefined && meta.baggage === undefined)
-    ) {
-      return noSubject;
-    }
-    return FORMATS.map((format) => judge(message, format));
-  },
+  on: WITH_OTHER_KEYS,
+  check: (message) => FORMATS.map((format) => judge(message, format)),
 });
 
 export const traceContextRules = [traceContextWellFormed];

@@ -56,6 +56,7 @@ const negotiatedVersionExists = defineRule({
   id: "negotiated-version-exists",
   clauses: ["lifecycle.counter-offer-supported"],
   atMost: "warning",
+  summary: "The result of initialize names a revision that has a handshake.",
   why: "No client can know what such a version means. Servers that copy the offer unread end up here.",
   fix: "Answer with the date of a revision that has a handshake and that the server implements.",
   on: [result("initialize")],

@@ -38,7 +38,7 @@ export class Conversation {
   readonly #queue: Entry[] = [];
   #queuedSize = 0;
   #connections = 0;
- #line = 1;
+  #line = 1;
 
   constructor(context: Context, habits: Habits = {}) {
     this.#context = context;
@@ -75,7 +75,13 @@ export class Conversation {
   #newServer(): Launches {
     const connections: Connections = {
       open: () => String(++this.#connections),
-      close: (connection) => this.#context.sink.event({ from: "client", close: "the log has moved on", connection, line: this.#line }),
+      close: (connection) =>
+        this.#context.sink.event({
+          from: "client",
+          close: "the log has moved on",
+          connection,
+          line: this.#line,
+        }),
     };
     return new Launches(connections, this.#habits.countsIds === true);
   }
@@ -131,7 +137,7 @@ export class Conversation {
 
   #deliver(frame: Frame, lead: WireObject, from: Side, launches: Launches): void {
     this.#line = frame.line;
- const launch = launches.route(from, lead);
+    const launch = launches.route(from, lead);
     if (!isArray(frame.message)) launch.observe(from, lead);
     else for (const item of frame.message) if (isObject(item)) launch.observe(from, item);
     this.heard[from] = true;

@@ -41,6 +41,11 @@ export class Launch {
     return typeof last === "number" && id === last + 1;
   }
 
+  /** Whether the client has got past this id, as far as two marks can tell. */
+  mayHaveUsed(id: Key): boolean {
+    return typeof id === "number" ? id <= this.highestId : id === this.firstId;
+  }
+
   observe(from: Side, message: WireObject): void {
     this.spoke[from] = true;
     const { method } = message;

@@ -22,12 +22,15 @@ export class Launches {
   readonly #launches: Launch[] = [];
   readonly #connections: Connections;
   readonly #countsIds: boolean;
+  /** Takes answers to requests of runs that the log does not show. */
+  #strays: Launch | undefined;
   #restarted = false;
   /** Runs of different servers have overlapped, and are still filed under their handshakes. */
   #mixed = false;
 
   /** With `countsIds`, the client is known to number its requests upwards. */
-  constructor(connections: Connections, countsIds: boolean) { this.#connections = connections;
+  constructor(connections: Connections, countsIds: boolean) {
+    this.#connections = connections;
     this.#countsIds = countsIds;
   }
 
@@ -63,6 +66,11 @@ export class Launches {
     return from === "client" ? this.#routeRequest(id, method) : this.#routeServerRequest(id);
   }
 
+  /** Several processes write to the log, and nothing marks where each begins. */
+  get #isShared(): boolean {
+    return !this.#countsIds && this.#launches.length > 1 && this.newest.stage !== "stateless";
+  }
+
   #open(): Launch {
     const launch = new Launch(this.#connections.open());
     this.#launches.unshift(launch);
@@ -83,14 +91,12 @@ export class Launches {
       const fitting = this.#launches.filter((launch) => launch.expects("client", id));
       const ready = fitting.find((launch) => launch.stage !== "initializing");
       // Only a host that counts proves, by a gap in the newest run's ids, that an older run is meant.
-      const needsOther = this.#countsIds || (typeof id === "number" && id <= newest.highestId);
-      if (fitting[0] && needsOther) return ready ?? fitting[0];
+      if (fitting[0] && (this.#countsIds || newest.mayHaveUsed(id))) return ready ?? fitting[0];
     }
-    if (newest.expects("client", id) && newest.backSteps === 0) return newest;
-    const goesBack = typeof id === "number" ? id <= newest.highestId : id === newest.firstId;
-    if (!goesBack) return newest;
+
+    if (!newest.mayHaveUsed(id)) return newest;
     // A used id proves a fault only in a run that is seen from its start, with no other mixed in.
-    const isUncertain = stage === "unknown" || (this.#countsIds && newest.backSteps > 0);
+    const isUncertain = stage === "unknown" || (this.#countsIds ? newest.backSteps > 0 : this.#isShared);
     return isUncertain || this.#restarted ? this.#open() : newest;
   }
 
@@ -127,7 +133,9 @@ export class Launches {
       // A server's own output shows a new run only by a new handshake.
       const { newest } = this;
       const isNewRun = !newest.spoke.client && newest.spoke.server && answers(response, "initialize");
-      return isNewRun ? this.#open() : newest;
+      if (isNewRun) return this.#open();
+      const isStray = from === "server" && id !== undefined && this.#isShared && newest.mayHaveUsed(id);
+      return isStray ? (this.#strays ??= new Launch(this.#connections.open())) : newest;
     }
     if (this.#launches.length === 1) return first;
     const launch =
@@ -144,6 +152,7 @@ export class Launches {
   /** Different servers that start together cannot be told apart later, so none is held to its terms. */
   #forgetHandshakes(): void {
     this.#mixed = false;
-    for (const launch of this.#launches) if (launch.terms !== undefined) launch.connection = this.#connections.open();
+    for (const launch of this.#launches)
+      if (launch.terms !== undefined) launch.connection = this.#connections.open();
   }
 }

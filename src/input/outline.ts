@@ -79,6 +79,8 @@ export function sketchOf(text: string): WireObject | undefined {
   if (typeof id === "number" && !Number.isSafeInteger(id)) return undefined;
   const method = scalarOf(members.get("method"));
   if (typeof method === "string") {
+    // Two writers to one file can leave another message's start inside the name.
+    if (!/^[\w$./-]+$/.test(method)) return undefined;
     if (id !== undefined) return { jsonrpc: "2.0", id, method };
     return method.startsWith("notifications/") ? { jsonrpc: "2.0", method } : undefined;
   }

@@ -1,0 +1,89 @@
+/** The `_meta` entry of 2025-11-25 that ties a message to its task. */
+import { defineRule } from "../../engine/rule.js";
+import { notification, request, result } from "../../engine/trigger.js";
+import { fail, noSubject, pass, undecided, type Verdict } from "../../engine/verdict.js";
+import { describe, quote } from "../../json/describe.js";
+import { asObject, asString, type WireObject } from "../../json/value.js";
+import type { Message } from "../../session/subject.js";
+import { META } from "../../spec/names.js";
+import { when } from "../../trackers/guard.js";
+import { createsTask, namedTaskId, reportsIn } from "../../trackers/task-reports.js";
+import { faultsUnder, malformed } from "./subjects.js";
+
+const IN_META = "/_meta/io.modelcontextprotocol~1related-task";
+
+function relatedTaskId(meta: WireObject | undefined): unknown {
+  return asObject(meta?.[META.relatedTask])?.taskId;
+}
+
+function namesTask(message: Message, taskId: string, what: string): Verdict {
+  const { from, meta, body, request: asked } = message;
+  if (body === undefined || faultsUnder(message, "/result/_meta").length > 0) return malformed;
+  const id = relatedTaskId(meta);
+  if (id === taskId) return pass;
+  const absent = meta?.[META.relatedTask] === undefined;
+  if (!absent && asked?.redacted?.some((pointer) => pointer.endsWith("/taskId")))
+    return undecided("the value was redacted");
+  return fail({
+    message: `The ${from}'s ${what} ${absent ? "lacks the related-task metadata" : "does not name that task in its related-task metadata"}.`,
+    expected: `the taskId ${quote(taskId)}`,
+    actual: describe(id),
+    pointer: `/result${IN_META}${absent ? "" : "/taskId"}`,
+    related: asked?.line,
+  });
+}
+
+const taskResultNamesTask = defineRule({
+  id: "task-result-names-task",
+  clauses: ["tasks.result-names-task"],
+  why: "Nothing else in the result says which task it is the outcome of.",
+  fix: 'Add _meta["io.modelcontextprotocol/related-task"] = { taskId } to the result.',
+  on: [result("tasks/result")],
+  check(message) {
+    const taskId = namedTaskId(message);
+    return taskId === undefined ? noSubject : namesTask(message, taskId, "result for a task");
+  },
+});
+
+function answersForTask({ request: asked }: Message): boolean {
+  return asked?.meta?.[META.relatedTask] !== undefined && !asked.method.startsWith("tasks/");
+}
+
+const answerNamesTask = defineRule({
+  id: "task-related-answer-names-task",
+  clauses: ["tasks.messages-name-task"],
+  why: "Proxies and task queues route by this metadata, so the answer may never reach the task that waits for it.",
+  fix: 'Copy _meta["io.modelcontextprotocol/related-task"] from the request into its result.',
+  on: [when(answersForTask, result())],
+  check(message) {
+    const taskId = asString(relatedTaskId(message.request?.meta));
+    if (taskId === undefined) return malformed;
+    // A result that starts a task of its own belongs to two, and can name only one.
+    const own = createsTask(message) ? reportsIn(message)[0]?.id : undefined;
+    if (own !== undefined && relatedTaskId(message.meta) === own) return pass;
+    return namesTask(message, taskId, "answer to a request of a task");
+  },
+});
+
+const operationsOmitRelatedTask = defineRule({
+  id: "task-operation-omits-related-task",
+  clauses: ["tasks.operations-omit-metadata"],
+  why: "The message names its task already, and a second name can only disagree with the first.",
+  fix: "Leave the related-task metadata out of task operations and status notifications, save for the result of tasks/result.",
+  on: [
+    request("tasks/get", "tasks/result", "tasks/cancel", "tasks/list"),
+    result("tasks/get", "tasks/cancel", "tasks/list"),
+    notification("notifications/tasks/status"),
+  ],
+  check({ meta, kind, from, method }) {
+    if (meta?.[META.relatedTask] === undefined) return pass;
+    return fail({
+      message: `The ${from}'s ${method} ${kind} has related-task metadata.`,
+      expected: "none",
+      actual: describe(meta[META.relatedTask]),
+      pointer: (kind === "result" ? "/result" : "/params") + IN_META,
+    });
+  },
+});
+
+export const relatedTaskRules = [taskResultNamesTask, answerNamesTask, operationsOmitRelatedTask];

@@ -1,0 +1,74 @@
+/** What the rules of this area share: ways to go through a message's parts, and recurring verdicts. */
+import type { Rule } from "../../engine/rule.js";
+import { fail, pass, passFor, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
+import { describe } from "../../json/describe.js";
+import { isWithin } from "../../json/pointer.js";
+import type { Message } from "../../session/subject.js";
+import { answering, answersOf, asking, asksOf, inputTrackers, type Answer } from "../../trackers/inputs.js";
+import type { Ask, InputMethod } from "../../trackers/questions.js";
+
+type Mechanics = Pick<Rule<Message>, "on" | "uses" | "check">;
+type Verdicts = Verdict | readonly Verdict[];
+
+export const malformed = undecided("malformed");
+export const unknownCapabilities = undecided("the capabilities are not in the capture");
+
+/** The trigger, trackers and check of a rule that judges each ask with one of these methods. */
+export function eachAsk(
+  methods: readonly InputMethod[],
+  judge: (ask: Ask, message: Message) => Verdicts,
+): Mechanics {
+  return {
+    on: asking(...methods),
+    uses: inputTrackers,
+    check: (message) =>
+      asksOf(message).flatMap((ask) => (methods.includes(ask.method) ? judge(ask, message) : [])),
+  };
+}
+
+export function eachAnswer(
+  methods: readonly InputMethod[],
+  judge: (answer: Answer, message: Message) => Verdicts,
+): Mechanics {
+  return {
+    on: answering(...methods),
+    uses: inputTrackers,
+    check: (message) =>
+      answersOf(message).flatMap((answer) =>
+        methods.includes(answer.question.method) ? judge(answer, message) : [],
+      ),
+  };
+}
+
+export function faultsUnder({ faults }: Message, pointer: string): NonNullable<Message["faults"]> {
+  return faults?.filter((fault) => isWithin(fault.pointer, pointer)) ?? [];
+}
+
+/** An HTTP error status shows that the transport turned the request away before the protocol saw it. */
+export function refusedByTransport({ exchange, from, body }: Message): boolean {
+  const status = from === "server" ? exchange?.response?.status : undefined;
+  return status !== undefined && status >= 400 && (status !== 400 || body?.code === -32000);
+}
+
+/** Judges a response that has to be an error with this code. `what` names the request, as a noun phrase. */
+export function refusedWith(
+  code: number,
+  message: Message,
+  what: string,
+  details: Pick<Failure, "clause" | "doubt" | "related" | "about"> = {},
+): Verdict {
+  const { kind, from, body, request } = message;
+  if (kind === "error" && refusedByTransport(message)) return undecided("the transport refused the request");
+  if (kind === "error" && typeof body?.code !== "number") return malformed;
+  if (kind === "error" && body?.code === code) {
+    return details.clause === undefined ? pass : passFor({ clause: details.clause });
+  }
+  return fail({
+    message: `The ${from} answered ${what} with ${kind === "error" ? "another error code" : "a result"}.`,
+    expected: `error ${code}`,
+    actual: kind === "error" ? describe(body?.code) : "a result",
+    pointer: kind === "error" ? "/error/code" : "/result",
+    related: request?.line,
+    ...details,
+  });
+}

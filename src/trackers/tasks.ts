@@ -1,0 +1,275 @@
+/** The tasks of a session, on both sides, as their receivers have reported them. */
+import { defineSlot, defineTracker } from "../engine/tracker.js";
+import { notification, request, result } from "../engine/trigger.js";
+import { keyAt, textKey, type Key } from "../json/key.js";
+import { asObject } from "../json/value.js";
+import type { Message } from "../session/subject.js";
+import type { RequestRecord, Session } from "../session/types.js";
+import { isStateless } from "../spec/revisions.js";
+import { peerOf, type Side } from "../spec/side.js";
+import { when } from "./guard.js";
+import { declaredFeatures, questionOf, requestedAsk, type Feature, type Question } from "./questions.js";
+import { RetiringTable } from "./retiring-table.js";
+import { newTaskInputs, noteInputsAnswered, noteInputsShown, type TaskInputs } from "./task-inputs.js";
+import {
+  createsTask,
+  isTerminal,
+  isUnderWay,
+  namedTaskId,
+  reportsIn,
+  taskCreation,
+  taskUpdates,
+  type TaskReport,
+} from "./task-reports.js";
+
+export interface TaskOrigin {
+  /** The line of the result that handed the task out. */
+  readonly line: number;
+  readonly requestId: Key;
+  readonly requestLine: number;
+  readonly requestTime: string | undefined;
+  readonly method: string;
+  readonly progressToken: Key | undefined;
+  readonly declared: readonly Feature[] | undefined;
+  /** For a task that the client runs. */
+  readonly question: Question | undefined;
+}
+
+/** The first sign that a task had ended. */
+export interface TaskEnd {
+  /** Undefined while the only sign is an answer to `tasks/result`. */
+  readonly status: string | undefined;
+  readonly line: number;
+  readonly exchange: number | undefined;
+}
+
+export interface Task {
+  readonly firstLine: number;
+  /** Undefined when its creation is not in the session. */
+  origin: TaskOrigin | undefined;
+  end: TaskEnd | undefined;
+  /** Milliseconds; null for no limit. */
+  ttl: number | null | undefined;
+  pollInterval: number | undefined;
+  /** When the latest `tasks/get` was sent, unless something has since given cause to ask again. */
+  polledAt: string | undefined;
+  /** The requestor has used its id. */
+  named: boolean;
+  cancelAsked: boolean;
+  sawProgress: boolean;
+  /** A `tasks/get` has found it. */
+  found: boolean;
+  /** The line of the latest `tasks/list` result that held it. */
+  listedAt: number | undefined;
+  /** The line of the listing whose lack of it is already on record. */
+  missedAt: number | undefined;
+  readonly inputs: TaskInputs;
+}
+
+/** A `tasks/list` result with no page before or after it. */
+export interface FullListing {
+  readonly requestLine: number;
+  readonly line: number;
+}
+
+interface Receiver {
+  readonly tasks: RetiringTable<string, Task>;
+  readonly byToken: RetiringTable<Key, Task>;
+  readonly byRequest: RetiringTable<Key, Task>;
+  listing: FullListing | undefined;
+}
+
+const receivers = defineSlot<Session, Partial<Record<Side, Receiver>>>("session", () => ({}));
+
+function receiverIn(session: Session, side: Side): Receiver {
+  return (receivers.of(session)[side] ??= {
+    tasks: new RetiringTable(session.capture, "tasks"),
+    byToken: new RetiringTable(session.capture, "tasks"),
+    byRequest: new RetiringTable(session.capture, "tasks"),
+    listing: undefined,
+  });
+}
+
+function receiverOf({ session, from, kind }: Message): Receiver | undefined {
+  return receivers.peek(session)?.[kind === "request" ? peerOf(from) : from];
+}
+
+/** A task of the side that gets this request, or that sends this response or notification. */
+export function findTask(message: Message, id: string | undefined): Readonly<Task> | undefined {
+  return id === undefined ? undefined : receiverOf(message)?.tasks.get(textKey(id));
+}
+
+export function namedTask(message: Message): Readonly<Task> | undefined {
+  return findTask(message, namedTaskId(message));
+}
+
+export function taskOfProgress(message: Message): Readonly<Task> | undefined {
+  const token = keyAt(message.body, "progressToken");
+  return token === undefined ? undefined : receiverOf(message)?.byToken.get(token);
+}
+
+/** The task that the latest request of `requestor` with this id was answered with. */
+export function taskCreatedBy(session: Session, requestor: Side, id: Key): Readonly<Task> | undefined {
+  return receivers.peek(session)?.[peerOf(requestor)]?.byRequest.get(id);
+}
+
+export function latestListing(message: Message): FullListing | undefined {
+  return receiverOf(message)?.listing;
+}
+
+/** Whether every task that the sender of this response has reported in the session is still known. */
+export function knowsAllTasks(message: Message): boolean {
+  return message.session.sawAll(message.from) && receiverOf(message)?.tasks.forgot !== true;
+}
+
+/**
+ * Whether the receiver provably wrote this message after the task had ended. A response counts only if its
+ * request came later, since a receiver may read a task's state well before it sends it.
+ */
+export function followsEnd(message: Message, end: TaskEnd): boolean {
+  if (message.request) return message.session.capture.evidence.order && message.request.line > end.line;
+  return message.exchange?.number === end.exchange;
+}
+
+function endTask(receiver: Receiver, key: string, task: Task, status: string | undefined, at: Message): void {
+  if (task.end && task.end.status === undefined) task.end = { ...task.end, status };
+  else if (!task.end || (status !== undefined && status !== task.end.status)) {
+    task.end = { status, line: at.line, exchange: at.exchange?.number };
+  }
+  receiver.tasks.retire(key);
+  if (task.origin) receiver.byRequest.retire(task.origin.requestId);
+  if (task.origin?.progressToken !== undefined) receiver.byToken.retire(task.origin.progressToken);
+}
+
+function newTask(firstLine: number): Task {
+  return {
+    firstLine,
+    origin: undefined,
+    end: undefined,
+    ttl: undefined,
+    pollInterval: undefined,
+    polledAt: undefined,
+    named: false,
+    cancelAsked: false,
+    sawProgress: false,
+    found: false,
+    listedAt: undefined,
+    missedAt: undefined,
+    inputs: newTaskInputs(),
+  };
+}
+
+function noteOrigin(receiver: Receiver, task: Task, message: Message, request: RequestRecord): void {
+  const ask = requestedAsk(message);
+  const progressToken = keyAt(request.meta, "progressToken");
+  task.origin = {
+    line: message.line,
+    requestId: request.id,
+    requestLine: request.line,
+    requestTime: request.time,
+    method: request.method,
+    progressToken,
+    declared: declaredFeatures(message),
+    question: ask && questionOf(ask, request, message.session.capture),
+  };
+  receiver.byRequest.set(request.id, task);
+  if (progressToken !== undefined) receiver.byToken.set(progressToken, task);
+}
+
+function noteReport(message: Message, { id, status, fields }: TaskReport): void {
+  if (id === undefined) return;
+  const { method, request, line } = message;
+  const receiver = receiverIn(message.session, message.from);
+  const key = textKey(id);
+  const creation = createsTask(message);
+  let task = receiver.tasks.get(key);
+  if (!task || (creation && task.origin)) receiver.tasks.set(key, (task = newTask(line)));
+  if (creation && request) noteOrigin(receiver, task, message, request);
+
+  const { ttl = fields.ttlMs, pollInterval = fields.pollIntervalMs } = fields;
+  task.ttl = typeof ttl === "number" || ttl === null ? ttl : undefined;
+  task.pollInterval = typeof pollInterval === "number" ? pollInterval : undefined;
+  if (method !== "tasks/get" || status !== "working") task.polledAt = undefined;
+  if (method === "tasks/list") task.listedAt = line;
+  if (method === "tasks/get") {
+    task.found = true;
+    if (request && receiver.listing && request.line > receiver.listing.line)
+      task.missedAt = receiver.listing.line;
+  }
+  if (isStateless(message.revision) && !creation)
+    noteInputsShown(task.inputs, message, declaredForTask(message, task));
+
+  if (isTerminal(status) || (creation && task.end)) {
+    endTask(receiver, key, task, isTerminal(status) ? status : undefined, message);
+  } else if (task.end && isUnderWay(status) && followsEnd(message, task.end)) {
+    // The fault is on record. What follows is judged by the new status.
+    task.end = undefined;
+    receiver.tasks.set(key, task);
+  }
+}
+
+/** A task may rely on the request that created it as well as on the one that polls it. */
+export function declaredForTask(message: Message, task: Readonly<Task> | undefined): Feature[] | undefined {
+  const atCreation = task?.origin?.declared;
+  return atCreation && [...new Set([...atCreation, ...(declaredFeatures(message) ?? [])])];
+}
+
+function noteRequest(message: Message): void {
+  const task = receiverOf(message)?.tasks.get(textKey(namedTaskId(message) ?? ""));
+  if (!task) return;
+  task.named = true;
+  task.cancelAsked ||= message.method === "tasks/cancel";
+  task.polledAt = message.method === "tasks/get" ? message.event.time : undefined;
+}
+
+function noteProgress(message: Message): void {
+  const task: Task | undefined = taskOfProgress(message);
+  if (task) task.sawProgress = true;
+}
+
+function noteResult(message: Message, request: RequestRecord): void {
+  const receiver = receiverIn(message.session, message.from);
+  if (message.method === "tasks/list") {
+    const { body } = message;
+    const whole = request.whole && request.params?.cursor === undefined && body?.nextCursor === undefined;
+    const sound = message.faults?.length === 0 && message.event.redacted === undefined;
+    receiver.listing = whole && sound ? { requestLine: request.line, line: message.line } : undefined;
+  }
+  const key = textKey(namedTaskId(message) ?? "");
+  const task = receiver.tasks.get(key);
+  if (!task) return;
+  if (message.method === "tasks/result") endTask(receiver, key, task, undefined, message);
+  if (message.method === "tasks/update")
+    noteInputsAnswered(task.inputs, asObject(request.params?.inputResponses), request.line);
+}
+
+export function sessionHasTasks({ session }: Message): boolean {
+  return receivers.peek(session) !== undefined;
+}
+
+export const taskTracker = defineTracker<Message>({
+  on: [
+    taskCreation,
+    ...taskUpdates,
+    result("tasks/result", "tasks/update"),
+    request("tasks/get", "tasks/result", "tasks/cancel", "tasks/update"),
+    when(sessionHasTasks, notification("notifications/progress")),
+  ],
+  update(message) {
+    if (message.kind === "request") return noteRequest(message);
+    if (message.method === "notifications/progress") return noteProgress(message);
+    for (const report of reportsIn(message)) noteReport(message, report);
+    if (message.request && message.method?.startsWith("tasks/")) noteResult(message, message.request);
+  },
+});
+
+/** A later request may take over the progress token or the id of the request that created a task. */
+export const taskTakeoverTracker = defineTracker<Message>({
+  on: [when(sessionHasTasks, request())],
+  update(message) {
+    const token = keyAt(message.meta, "progressToken");
+    const receiver = receiverOf(message);
+    if (token !== undefined) receiver?.byToken.delete(token);
+    if (message.id !== undefined) receiver?.byRequest.delete(message.id);
+  },
+});

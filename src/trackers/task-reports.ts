@@ -26,8 +26,9 @@ export function isUnderWay(status: string | undefined): boolean {
   return status === "working" || status === "input_required";
 }
 
+/** The official SDK copies `task` onto its polls, where it means nothing. */
 export function asksForTask(request: RequestRecord | undefined): boolean {
-  return request?.params?.task !== undefined;
+  return request?.params?.task !== undefined && !request.method.startsWith("tasks/");
 }
 
 /** For a result: whether it hands out a new task. */

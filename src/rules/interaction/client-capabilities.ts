@@ -24,6 +24,7 @@ const ALL = [SAMPLING, ELICITATION, ROOTS] as const;
 
 const clientFeatureDeclared = defineRule({
   id: "client-feature-declared",
+  summary: "A server asks for sampling, elicitation or roots only if the client declared it.",
   clauses: [
     "client-capabilities.negotiated-only",
     "mrtr.only-declared-inputs",
@@ -49,6 +50,7 @@ const clientFeatureDeclared = defineRule({
 
 const servedFeatureDeclared = defineRule({
   id: "served-client-feature-declared",
+  summary: "A client declares sampling, elicitation and roots if it serves them.",
   clauses: ["sampling.capability-declared", "elicitation.capability-declared", "roots.capability-declared"],
   why: "A server that follows the rules never asks for a feature that was not declared, so the feature goes unused.",
   fix: "Add the feature to the client's capabilities.",
@@ -75,6 +77,7 @@ const servedFeatureDeclared = defineRule({
 
 const rootsListChangedDeclared = defineRule({
   id: "roots-list-changed-declared",
+  summary: "A client announces changes of its roots only if it declared roots.listChanged.",
   clauses: ["client-capabilities.negotiated-only"],
   why: "A server that was not told to expect this notification may ignore it and keep stale roots.",
   fix: 'Declare "roots": {"listChanged": true}, or do not send the notification.',

@@ -1,6 +1,6 @@
 /** The server's part in an input-required round. */
 import { defineRule } from "../../engine/rule.js";
-import { response, result, sentBy } from "../../engine/trigger.js";
+import { frame, response, result, sentBy } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { childPointer, pointerSegments } from "../../json/pointer.js";
@@ -16,7 +16,8 @@ import {
   ROUND_METHODS,
   roundTracker,
 } from "../../trackers/rounds.js";
-import { malformed, refusedByTransport } from "./subjects.js";
+import { refusedByTransport } from "../lifecycle/refusal.js";
+import { malformed } from "./subjects.js";
 
 const inputRequired = when(isInputRequired, result(...ROUND_METHODS));
 const responseToRetry = when(answersRetry, response(...ROUND_METHODS));
@@ -86,13 +87,12 @@ const inputRequestKeysUnique = defineRule({
   clauses: ["mrtr.keys-unique"],
   why: "JSON parsers keep one of the two, so the other request is never answered.",
   fix: "Give each input request a key of its own.",
-  on: [inputRequired],
+  on: [sentBy("server", frame)],
   needs: ["framing"],
-  check({ body, event }) {
-    if (!isObject(body?.inputRequests)) return noSubject;
-    const pointer = event.repeatedMembers?.find((repeated) =>
-      /^\/result\/inputRequests\/[^/]*$/.test(repeated),
-    );
+  irregularOnly: true,
+  check({ value, repeatedMembers }) {
+    if (!isObject(asObject(asObject(value)?.result)?.inputRequests)) return noSubject;
+    const pointer = repeatedMembers?.find((repeated) => /^\/result\/inputRequests\/[^/]*$/.test(repeated));
     if (pointer === undefined) return pass;
     return fail({
       message: "The server used one key for two input requests.",

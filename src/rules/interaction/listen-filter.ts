@@ -45,6 +45,7 @@ function judgeItem(
 
 const deliversOnlyRequested = defineRule({
   id: "listen-delivers-only-requested",
+  summary: "A subscription carries only what its filter asked for, and never progress or logs.",
   clauses: ["listen.only-requested-types", "listen.no-request-notifications"],
   why: "A listener gets events that it has no handler for, or that belong to another request.",
   fix: "Check each notification against the filter of its subscription, and send progress and logs with their own request.",

@@ -92,6 +92,7 @@ function mayNameUnseenListen({ session, meta }: Message): boolean {
 
 const needsListen = defineRule({
   id: "notification-has-open-listen",
+  summary: "A change notification travels on an open subscription.",
   clauses: ["listen.only-requested-types"],
   why: "A stateless client hears of changes only on a subscription; anything else is dropped or taken for a protocol error.",
   fix: "Send change notifications only on the open listen requests that asked for them.",

@@ -51,6 +51,7 @@ function answersForTask({ request: asked }: Message): boolean {
 
 const answerNamesTask = defineRule({
   id: "task-related-answer-names-task",
+  summary: "The result of a request with related-task metadata names the same task.",
   clauses: ["tasks.messages-name-task"],
   why: "Proxies and task queues route by this metadata, so the answer may never reach the task that waits for it.",
   fix: 'Copy _meta["io.modelcontextprotocol/related-task"] from the request into its result.',

@@ -16,6 +16,7 @@ const roundUnknown = undecided("the input_required result may be missing from th
 
 const retryFollowsInputRequired = defineRule({
   id: "retry-follows-input-required",
+  summary: "A request with inputResponses or requestState repeats one that got input_required.",
   clauses: ["mrtr.only-for-the-retry"],
   why: "The server applies answers and state to a request that they were not given for, or rejects it.",
   fix: "Send inputResponses and requestState only when repeating the request that got them, with the same name and arguments.",
@@ -48,6 +49,7 @@ const WRONG_STATE: Readonly<Partial<Record<Echo, string>>> = {
 
 const retryEchoesState = defineRule({
   id: "retry-echoes-state",
+  summary: "A retry carries the latest requestState unchanged, and none if it was given none.",
   clauses: ["mrtr.state-echoed", "mrtr.no-state-invented"],
   why: "The state is all that the server remembers of the request, so without it the work is lost or refused.",
   fix: "Copy requestState from the latest input_required result as it is, and leave it out if that had none.",
@@ -101,6 +103,7 @@ const retryUsesNewId = defineRule({
 
 const retrySuppliesInputs = defineRule({
   id: "retry-supplies-every-input",
+  summary: "A retry answers every input request.",
   clauses: ["mrtr.inputs-supplied"],
   why: "The server has to ask again, and a client that keeps leaving an input out loops for ever.",
   fix: "Answer every key of inputRequests. A user's refusal is an answer too, with the action decline or cancel.",
@@ -128,6 +131,7 @@ const retrySuppliesInputs = defineRule({
 
 const inputResponseFitsRequest = defineRule({
   id: "input-response-fits-request",
+  summary: "Each entry of inputResponses is a result of the type that its input request calls for.",
   clauses: ["mrtr.inputs-supplied", "task-extension.updates-answer-outstanding"],
   why: "The server reads each entry as the result of the request that it sent under that key.",
   fix: "Put the bare result of each input request under that request's key.",

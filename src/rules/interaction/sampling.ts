@@ -185,6 +185,7 @@ const CUT_SHORT: ReadonlySet<unknown> = new Set(["maxTokens", "stopSequence"]);
 
 const toolChoiceObeyed = defineRule({
   id: "sampling-tool-choice-obeyed",
+  summary: "The model uses a tool under the tool choice required, and none under none.",
   clauses: ["sampling.tool-choice-required", "sampling.tool-choice-none"],
   why: "Servers use the tool choice to force a call or to end a tool loop, and are not ready for the opposite.",
   fix: "Pass toolChoice on to the model provider.",

@@ -1,16 +1,17 @@
 /** What the rules of this area share: ways to go through a message's parts, and recurring verdicts. */
 import type { Rule } from "../../engine/rule.js";
-import { fail, pass, passFor, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
+import { fail, passFor, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
 import { describe } from "../../json/describe.js";
 import { isWithin } from "../../json/pointer.js";
 import type { Message } from "../../session/subject.js";
 import { answering, answersOf, asking, asksOf, inputTrackers, type Answer } from "../../trackers/inputs.js";
 import type { Ask, InputMethod } from "../../trackers/questions.js";
+import { codeOf, malformed, refusedByTransport } from "../lifecycle/refusal.js";
 
 type Mechanics = Pick<Rule<Message>, "on" | "uses" | "check">;
 type Verdicts = Verdict | readonly Verdict[];
 
-export const malformed = undecided("malformed");
+export { malformed };
 export const unknownCapabilities = undecided("the capabilities are not in the capture");
 
 /** The trigger, trackers and check of a rule that judges each ask with one of these methods. */
@@ -44,12 +45,6 @@ export function faultsUnder({ faults }: Message, pointer: string): NonNullable<M
   return faults?.filter((fault) => isWithin(fault.pointer, pointer)) ?? [];
 }
 
-/** An HTTP error status shows that the transport turned the request away before the protocol saw it. */
-export function refusedByTransport({ exchange, from, body }: Message): boolean {
-  const status = from === "server" ? exchange?.response?.status : undefined;
-  return status !== undefined && status >= 400 && (status !== 400 || body?.code === -32000);
-}
-
 /** Judges a response that has to be an error with this code. `what` names the request, as a noun phrase. */
 export function refusedWith(
   code: number,
@@ -58,10 +53,11 @@ export function refusedWith(
   details: Pick<Failure, "clause" | "doubt" | "related" | "about"> = {},
 ): Verdict {
   const { kind, from, body, request } = message;
-  if (kind === "error" && refusedByTransport(message)) return undecided("the transport refused the request");
-  if (kind === "error" && typeof body?.code !== "number") return malformed;
-  if (kind === "error" && body?.code === code) {
-    return details.clause === undefined ? pass : passFor({ clause: details.clause });
+  if (kind === "error") {
+    const cited = details.clause === undefined ? {} : { clause: details.clause };
+    if (codeOf(message) === code) return passFor(cited);
+    if (codeOf(message) === undefined) return { ...malformed, ...cited };
+    if (refusedByTransport(message)) return undecided("the transport refused the request", cited);
   }
   return fail({
     message: `The ${from} answered ${what} with ${kind === "error" ? "another error code" : "a result"}.`,

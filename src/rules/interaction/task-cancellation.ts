@@ -1,6 +1,6 @@
 import { defineRule } from "../../engine/rule.js";
 import { notification, request, response, result } from "../../engine/trigger.js";
-import { fail, noSubject, pass } from "../../engine/verdict.js";
+import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { describe } from "../../json/describe.js";
 import { keyAt } from "../../json/key.js";
 import type { Message } from "../../session/subject.js";
@@ -80,16 +80,14 @@ const cancelledByRequest = defineRule({
     const task = taskCreatedBy(session, from, id);
     // Under the extension, nobody knows beforehand that a task will come.
     if (!task && (extension || unsettled?.state !== "open" || !asksForTask(unsettled))) return noSubject;
-    let doubt: string | undefined;
-    if (!task) doubt = "until the task has an id, there is no other way to cancel it";
-    else if (extension && !task.named) doubt = "it may have crossed the result with the task in flight";
+    if (extension && !task?.named) return undecided("it may have crossed the result with the task in flight");
     return fail({
       message: `The ${from} cancelled a task's request with a notification.`,
       expected: "tasks/cancel",
       actual: "notifications/cancelled",
       pointer: "/params/requestId",
       related: task?.origin?.line ?? unsettled?.line,
-      doubt,
+      doubt: task ? undefined : "until the task has an id, there is no other way to cancel it",
     });
   },
 });

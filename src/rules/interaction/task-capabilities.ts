@@ -14,9 +14,8 @@ import { namedTask, taskTracker } from "../../trackers/tasks.js";
 import { toolInForce, toolTrackers } from "../../trackers/tools.js";
 import { malformed, refusedWith, unknownCapabilities } from "./subjects.js";
 
-/** The official SDK copies `task` onto its polls, where it means nothing. */
-function isAugmented({ request, method }: Message): boolean {
-  return asksForTask(request) && !method?.startsWith("tasks/");
+function isAugmented({ request }: Message): boolean {
+  return asksForTask(request);
 }
 
 function serverHasTasks({ session }: Message): boolean {
@@ -40,6 +39,7 @@ function receiverDeclares(message: Message): boolean | undefined {
 
 const taskUseDeclared = defineRule({
   id: "task-use-declared",
+  summary: "A requestor asks for tasks and task operations only as far as the receiver declared them.",
   clauses: [
     "tasks.operations-only-if-declared",
     "tasks.tool-task-only-if-declared",
@@ -127,6 +127,7 @@ const toolUnknown = undecided("the capture has no current definition of the tool
 
 const toolTaskSupportRespected = defineRule({
   id: "tool-task-support-respected",
+  summary: "A client calls a tool as a task, or not, as its taskSupport says.",
   clauses: ["tasks.forbidden-tool-not-a-task", "tasks.required-tool-is-a-task"],
   why: "The server refuses the call, so the tool never runs.",
   fix: "Add params.task when the tool's execution.taskSupport is required, and leave it out when that is absent or forbidden.",
@@ -156,6 +157,7 @@ const toolTaskSupportRespected = defineRule({
 
 const toolTaskMismatchRefused = defineRule({
   id: "tool-task-mismatch-refused",
+  summary: "A server answers -32601 to a call that goes against the tool's taskSupport.",
   clauses: ["tasks.missing-task-refused", "tasks.forbidden-task-refused"],
   why: "The code is how a client learns to call the tool the other way.",
   fix: "Answer with the JSON-RPC error -32601, or correct the tool's execution.taskSupport.",

@@ -31,6 +31,7 @@ function isTypedAsTask({ body }: Message): boolean {
 
 const taskOnlyWhereAllowed = defineRule({
   id: "task-returned-only-where-allowed",
+  summary: "The resultType task answers only a tools/call that declared the tasks extension.",
   clauses: ["task-extension.task-only-if-declared", "task-extension.task-type-only-on-creation"],
   why: "A client that did not ask for tasks, or cannot get one from this method, rejects the result.",
   fix: 'Use the resultType "task" only for a new task, in answer to a tools/call that declares the extension.',

@@ -42,6 +42,7 @@ const inputKeysUnique = defineRule({
 
 const updateAnswersOutstanding = defineRule({
   id: "task-update-answers-outstanding",
+  summary: "Each key of a tasks/update is that of an input request which is still unanswered.",
   clauses: ["task-extension.updates-answer-outstanding", "task-extension.inputs-answered-once"],
   why: "The server ignores the entry, so the input is lost and the task may wait for ever.",
   fix: "Answer each key of the task's inputRequests once, under that very key.",

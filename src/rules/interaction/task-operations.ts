@@ -13,6 +13,7 @@ import { malformed, refusedWith } from "./subjects.js";
 
 const reportsNamedTask = defineRule({
   id: "task-response-is-for-named-task",
+  summary: "The result of tasks/get or tasks/cancel is the task that the request named.",
   clauses: ["tasks.id-parameter-rules", "task-extension.reports-named-task"],
   why: "The requestor takes the state of another task for that of its own.",
   fix: "Look the task up by params.taskId, and return it under that id.",

@@ -107,6 +107,9 @@ const urlHasNoSecrets = defineRule({
   }),
 });
 
+/** The other members of an entry are a matter for the contract. */
+const LIST_MODE_OR_ID = /^\/error\/data(\/elicitations(\/\d+(\/mode|\/elicitationId)?)?)?$/;
+
 const errorListsElicitations = defineRule({
   id: "elicitation-required-error-lists-urls",
   clauses: ["elicitation.error-lists-urls"],
@@ -119,7 +122,7 @@ const errorListsElicitations = defineRule({
     if (faults.length === 0 && listedElicitations(message).length > 0) return pass;
     const empty = { pointer: "/error/data/elicitations", expected: "at least one elicitation", actual: [] };
     return (faults.length > 0 ? faults : [empty]).map(({ pointer, expected, actual }) =>
-      pointer.endsWith("/url") && typeof actual === "string"
+      !LIST_MODE_OR_ID.test(pointer)
         ? malformed
         : fail({
             message: "The server's error -32042 does not properly list the URL elicitations to complete.",

@@ -26,7 +26,7 @@ export interface Page {
 
 interface Cursors {
   readonly pages: BoundedMap<string, Page>;
-  /** A cursor was issued that could not be read. */
+  /** A cursor was issued that could not be read, or in a result that matches no request. */
   blurred: boolean;
 }
 
@@ -79,13 +79,13 @@ export function scopeOf({ body }: Message): string | undefined {
 }
 
 export const cursorTracker = defineTracker({
-  on: [result(...PAGED_METHODS)],
+  on: [result(...PAGED_METHODS), { ...result(), when: ({ request }) => request === undefined }],
   update(message) {
     const { body, line, method, event } = message;
     const next = body?.nextCursor;
     if (next === undefined || next === null) return;
     const known = cursors.of(message.session.capture);
-    if (typeof next !== "string" || event.redacted?.includes("/result/nextCursor")) {
+    if (method === undefined || typeof next !== "string" || event.redacted?.includes("/result/nextCursor")) {
       known.blurred = true;
       return;
     }

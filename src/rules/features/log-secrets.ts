@@ -6,12 +6,13 @@ import { LOG } from "./logging.js";
 const MAX_VALUES = 256;
 const MAX_TEXT = 16_384;
 
+/** Narrower than what is redacted: masking too much costs little, and a false warning costs trust. */
 const CREDENTIAL = new RegExp(
   [
     String.raw`\bBearer [\w.~+/-]{20}`,
     String.raw`\beyJ[\w-]{10,200}\.eyJ`,
     "-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
-    String.raw`\b(?:gh[pousr]_|github_pat_|xox[abps]-|sk-(?:ant|proj)-|sk_live_)[\w-]{20}`,
+    String.raw`\b(?:gh[pousr]_|github_pat_|xox[abp]-|sk-(?:ant|proj)-)[\w-]{20}`,
     String.raw`\bAKIA[A-Z\d]{16}\b`,
     String.raw`://[^\s:/@]{1,64}:[^\s/@*]{4,128}@`,
   ].join("|"),

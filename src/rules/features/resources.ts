@@ -3,9 +3,11 @@ import { errorResponse, notification, request, result } from "../../engine/trigg
 import { fail, noSubject, pass, undecided, type Verdict } from "../../engine/verdict.js";
 import { quote } from "../../json/describe.js";
 import { asString, isArray, member } from "../../json/value.js";
+import { capabilitiesOf } from "../../session/capabilities.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { isSubscribed, resourceSubscriptionTracker } from "../../trackers/resource-subscriptions.js";
+import { declares } from "../../trackers/server-features.js";
 import { codeOf, expectRefusal, malformed } from "../lifecycle/refusal.js";
 import { claimFaults, isBadText } from "./contract-faults.js";
 
@@ -128,7 +130,11 @@ const resourceUpdateSubscribed = defineRule({
   on: [UPDATED],
   uses: [resourceSubscriptionTracker],
   needs: ["order"],
-  check({ session, body }) {
+  check(message) {
+    const { session, body } = message;
+    const capabilities = capabilitiesOf(message, "server");
+    // An update without the capability has a finding already.
+    if (capabilities && !declares(capabilities, "resources", "subscribe")) return noSubject;
     const uri = asString(body?.uri);
     if (uri === undefined) return malformed;
     const subscribed = isSubscribed(session, uri);

@@ -15,6 +15,7 @@ import {
 
 const INITIALIZED = "notifications/initialized";
 const unseenClient = undecided("the capture may not hold all of the client's messages");
+const mixedClients = undecided("the request may come from a client whose handshake is complete");
 
 function sentTooEarly({ from, method = "" }: Message, awaited: string, doubt?: string): Verdict {
   return fail({
@@ -87,7 +88,7 @@ const clientAwaitsInitializeResult = defineRule({
     if (session.phase === "negotiated") return method === INITIALIZED ? pass : noSubject;
     if (session.phase !== "initializing" || !needsHandshake(message)) return noSubject;
     if (!session.sawEveryId("server")) return undecided("the capture may not hold the server's answer");
-    return sentTooEarly(message, "the result of initialize");
+    return session.shared ? mixedClients : sentTooEarly(message, "the result of initialize");
   },
 });
 
@@ -118,6 +119,7 @@ function neverInitialized({ session }: SessionEnd): Verdict {
   // A client may walk away from a version that it does not like.
   if (line === undefined) return undecided("the client did nothing after the result of initialize");
   if (!session.sawAll("client")) return unseenClient;
+  if (session.shared) return mixedClients;
   const ended = session.closedAt.client !== undefined || openingOf(session)?.deleted === true;
   return fail({
     side: "client",
@@ -142,6 +144,7 @@ const initializedSent = defineRule<Message | SessionEnd>({
     if (subject.session.phase !== "negotiated") return noSubject;
     const line = openingOf(subject.session)?.beforeInitialized;
     if (line === undefined) return pass;
+    if (subject.session.shared) return mixedClients;
     return fail({
       message: `The client sent ${INITIALIZED} only after it had begun work.`,
       expected: `${INITIALIZED} before the first request`,

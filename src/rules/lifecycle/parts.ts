@@ -20,6 +20,7 @@ const IN_RESULT = new Map<string | undefined, Layout>([
   ["tools/list", [["tools"]]],
   ["tools/call", CONTENT],
   ["tasks/result", CONTENT],
+  ["tasks/get", [["result", CONTENT]]],
   ["prompts/list", [["prompts"]]],
   ["prompts/get", [["messages", CONTENT]]],
   ["resources/list", [["resources"]]],

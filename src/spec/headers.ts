@@ -74,3 +74,7 @@ export function mediaTypeOf(contentType: string | undefined): string | undefined
   const end = contentType.indexOf(";");
   return (end < 0 ? contentType : contentType.slice(0, end)).trim().toLowerCase();
 }
+
+export function isSuccess(status: number): boolean {
+  return status >= 200 && status < 300;
+}

@@ -1,0 +1,104 @@
+/** The statuses that a stateless server owes, and the leftovers of sessions that it must do without. */
+import { defineRule, type Rule } from "../../engine/rule.js";
+import { errorResponse, httpResponse, sentBy } from "../../engine/trigger.js";
+import { fail, noSubject, pass, passFor, undecided } from "../../engine/verdict.js";
+import type { Message } from "../../session/subject.js";
+import { HEADER, isSuccess } from "../../spec/headers.js";
+import { ERROR_CODE, META } from "../../spec/names.js";
+import { LACKING } from "../../trace/evidence.js";
+import { httpEras, statelessOnlyAt } from "../../trackers/http-eras.js";
+import { comesFirst, failStatus, headerPointer, refusedEarlier } from "./heads.js";
+import { headerFault } from "./mirroring.js";
+
+const STATUS_BY_CODE = new Map<unknown, { status: number; clause: string }>([
+  [ERROR_CODE.headerMismatch, { status: 400, clause: "http.header-mismatch-400" }],
+  [ERROR_CODE.missingClientCapability, { status: 400, clause: "http.missing-capability-400" }],
+  [ERROR_CODE.unsupportedProtocolVersion, { status: 400, clause: "http.unsupported-version-400" }],
+  [ERROR_CODE.methodNotFound, { status: 404, clause: "http.unknown-method-404" }],
+  [ERROR_CODE.invalidParams, { status: 400, clause: "http.missing-meta-400" }],
+]);
+
+function lacksRequiredMeta({ request }: Message): boolean {
+  if (!request?.whole) return false;
+  return (
+    request.meta?.[META.protocolVersion] === undefined || request.meta[META.clientCapabilities] === undefined
+  );
+}
+
+const statusMatchesError = defineRule({
+  id: "status-matches-error",
+  summary:
+    "Errors -32020 to -32022 and refusals for missing _meta fields travel with status 400, and error -32601 with 404.",
+  clauses: [...STATUS_BY_CODE.values()].map(({ clause }) => clause),
+  why: "Clients and gateways act on the status: it tells them to correct the request, pick another version or fall back.",
+  fix: "Use 400 for errors -32020 to -32022 and for missing _meta fields, and 404 for -32601. Decide before opening a stream.",
+  on: [sentBy("server", errorResponse())],
+  transports: ["http"],
+  check(subject) {
+    const { exchange, body } = subject;
+    const due = STATUS_BY_CODE.get(body?.code);
+    if (due === undefined || exchange?.response === undefined || exchange.requests.length !== 1)
+      return noSubject;
+    if (body?.code === ERROR_CODE.invalidParams && !lacksRequiredMeta(subject)) return noSubject;
+    const { status } = exchange.response;
+    if (status === due.status) return passFor({ clause: due.clause });
+    // The rule on refusing faulty headers has reported this status.
+    if (isSuccess(status) && headerFault(exchange)) return noSubject;
+    return failStatus(status, {
+      clause: due.clause,
+      line: exchange.responseLine ?? subject.line,
+      related: subject.line,
+      message: `The server sent error ${String(body?.code)} with status ${status}.`,
+      expected: `status ${due.status}`,
+    });
+  },
+});
+
+const statelessHasNoSession = defineRule({
+  id: "stateless-has-no-session",
+  clauses: ["http.stateless-no-session"],
+  why: "Stateless clients never send the id back, so whatever the server keeps under it is lost or leaks.",
+  fix: "Issue and echo Mcp-Session-Id only for sessions that began with initialize.",
+  on: [httpResponse],
+  transports: ["http"],
+  check({ exchange, response, session }) {
+    if (exchange.body !== "requests") return noSubject;
+    if (!(HEADER.sessionId in response.headers))
+      return session.capture.evidence.headers ? pass : undecided(LACKING.headers);
+    return fail({
+      pointer: headerPointer(HEADER.sessionId),
+      message: "The server answered a stateless request with a session id.",
+      expected: "no Mcp-Session-Id header",
+      actual: "a session id",
+    });
+  },
+});
+
+const statelessRefusesGet = defineRule({
+  id: "stateless-refuses-get",
+  clauses: ["http.stateless-refuses-get"],
+  why: "Older clients take 405 to mean that there is no stream to open and no session to end. Other answers make them retry.",
+  fix: "Answer GET and DELETE on the MCP endpoint with status 405.",
+  on: [httpResponse],
+  transports: ["http"],
+  uses: [httpEras],
+  check({ exchange, response: { status }, session }) {
+    const { method } = exchange.request;
+    if (method !== "GET" && method !== "DELETE") return noSubject;
+    if (status === 405) return pass;
+    if (comesFirst(status)) return refusedEarlier;
+    const related = statelessOnlyAt(session);
+    if (related === undefined) return undecided("the server may also serve a handshake revision");
+    return failStatus(status, {
+      message: `The server lists only stateless versions, but answered a ${method} with status ${status}.`,
+      expected: "status 405",
+      related,
+    });
+  },
+});
+
+export const statelessRules: readonly Rule[] = [
+  statusMatchesError,
+  statelessHasNoSession,
+  statelessRefusesGet,
+];

@@ -1,0 +1,90 @@
+import { childPointer } from "../json/pointer.js";
+import { stringEnd } from "../json/scan.js";
+
+const MAX_DEPTH = 1000;
+const MAX_POINTERS = 1000;
+const BARE_VALUE = /-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null/y;
+
+/** `Zone` is whatever the editor wants to know about where a value stands. */
+export interface Editor<Zone> {
+  /** The zone of a member's value. The items of an array share the array's. */
+  enter(parent: Zone, name: string): Zone;
+  /** A replacement for a string, or for a number given as its text. */
+  edit(value: string, zone: Zone, isNumber: boolean): string | undefined;
+}
+
+export interface Edited {
+  readonly text: string;
+  /** Where values were replaced. If there are too many to list, the root stands for them. */
+  readonly pointers: readonly string[];
+}
+
+interface Level<Zone> {
+  readonly zone: Zone;
+  position: string | number;
+  expectsName: boolean;
+}
+
+function readString(literal: string): string | undefined {
+  try {
+    return JSON.parse(literal) as string;
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Replaces values in the text of a JSON object or array and leaves all else as it is, so that large
+ * integers and repeated names survive. Undefined when the text is not made of JSON's tokens.
+ */
+export function editJson<Zone>(text: string, root: Zone, editor: Editor<Zone>): Edited | undefined {
+  const levels: Level<Zone>[] = [];
+  const pointers = new Set<string>();
+  let zone = root;
+  let edited = "";
+  let copied = 0;
+
+  function offer(value: string, start: number, end: number, isNumber: boolean): void {
+    const replacement = editor.edit(value, zone, isNumber);
+    if (replacement === undefined) return;
+    edited += text.slice(copied, start) + JSON.stringify(replacement);
+    copied = end;
+    if (pointers.size > MAX_POINTERS) return;
+    pointers.add(levels.reduce((pointer, { position }) => childPointer(pointer, position), ""));
+  }
+
+  for (let at = 0; at < text.length; at++) {
+    const char = text.charAt(at);
+    const level = levels.at(-1);
+    if (" \t\r\n:".includes(char)) continue;
+    if (char === "{" || char === "[") {
+      const isObject = char === "{";
+      if (levels.push({ zone, position: isObject ? "" : 0, expectsName: isObject }) > MAX_DEPTH) return undefined;
+    } else if (level === undefined) {
+      return undefined;
+    } else if (char === "}" || char === "]") {
+      levels.pop();
+    } else if (char === ",") {
+      zone = level.zone;
+      if (typeof level.position === "number") level.position++;
+      else level.expectsName = true;
+    } else if (char === '"') {
+      const end = stringEnd(text, at) + 1;
+      const value = readString(text.slice(at, end));
+      if (value === undefined) return undefined;
+      if (level.expectsName) {
+        level.position = value;
+        level.expectsName = false;
+        zone = editor.enter(level.zone, value);
+      } else offer(value, at, end, false);
+      at = end - 1;
+    } else {
+      BARE_VALUE.lastIndex = at;
+      const literal = BARE_VALUE.exec(text)?.[0];
+      if (literal === undefined) return undefined;
+      if (char === "-" || char <= "9") offer(literal, at, at + literal.length, true);
+      at += literal.length - 1;
+    }
+  }
+  return { text: edited + text.slice(copied), pointers: pointers.size > MAX_POINTERS ? [""] : [...pointers] };
+}

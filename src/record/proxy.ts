@@ -1,0 +1,147 @@
+/** A reverse proxy on loopback for one upstream origin. It knows HTTP and nothing of MCP's sessions. */
+import { once } from "node:events";
+import * as http from "node:http";
+import * as https from "node:https";
+import type { AddressInfo } from "node:net";
+import { urlToHttpOptions } from "node:url";
+import type { Side } from "../spec/side.js";
+import type { Headers, TranscriptEvent } from "../trace/event.js";
+import { headersOf, isEventStream, type BodyPart } from "../wire/http.js";
+import { tapBody } from "./body-tap.js";
+import type { Recorder } from "./recorder.js";
+
+/** Each connection has its own. `transfer-encoding` goes on, because Node frames the body by it. */
+const HOP_BY_HOP = ["connection", "keep-alive", "proxy-connection", "te", "trailer", "upgrade", "expect"];
+const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+/** Below the five seconds after which many servers drop an idle connection. */
+const IDLE_MS = 4000;
+
+export interface RecordingProxy {
+  /** What the client is to use in place of the upstream URL. */
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+interface Route {
+  readonly upstream: URL;
+  readonly agent: http.Agent;
+  readonly recorder: Recorder;
+  readonly stopping: AbortSignal;
+}
+
+/** Keeps the order, case and repeats of the headers, as Node's flat list of names and values. */
+function passOn(rawHeaders: readonly string[], change: (name: string, value: string) => string): string[] {
+  return rawHeaders.flatMap((name, at) => {
+    if (at % 2 === 1 || HOP_BY_HOP.includes(name.toLowerCase())) return [];
+    return [name, change(name.toLowerCase(), rawHeaders[at + 1] ?? "")];
+  });
+}
+
+/** Other paths go on as they are: an HTTP+SSE server names one, and OAuth discovery has several. */
+function upstreamPath(requested: string, { pathname, search }: URL): string {
+  return requested === "/" || requested === pathname ? pathname + search : requested;
+}
+
+function upstreamHeaders(request: http.IncomingMessage, upstream: URL): string[] {
+  const headers = passOn(request.rawHeaders, (name, value) => (name === "host" ? upstream.host : value));
+  const { auth } = urlToHttpOptions(upstream);
+  if (auth && !request.headers.authorization) {
+    headers.push("Authorization", `Basic ${Buffer.from(auth).toString("base64")}`);
+  }
+  return headers;
+}
+
+function refuse(response: http.ServerResponse, status: number, text: string): void {
+  response.writeHead(status, { "content-type": "text/plain" }).end(`mcp-referee record: ${text}\n`);
+}
+
+function forward(request: http.IncomingMessage, response: http.ServerResponse, route: Route): void {
+  const { upstream, agent, recorder, stopping } = route;
+  const exchange = recorder.nextExchange();
+  const record = (from: Side, members: Omit<TranscriptEvent, "from">): void => {
+    if (!stopping.aborted) recorder.record({ from, exchange, ...members });
+  };
+  let isOver = false;
+  /** Only the first end is news: the other side's follows from it. */
+  const end = (from: Side, close: string): void => {
+    if (!isOver) record(from, { close });
+    isOver = true;
+  };
+
+  const { method = "GET", url = "/" } = request;
+  const path = upstreamPath(url, upstream);
+  const sent = upstreamHeaders(request, upstream);
+  const headers = headersOf(sent);
+  const client = upstream.protocol === "https:" ? https : http;
+  const outgoing = client.request(upstream.origin, { method, path, headers: sent, agent });
+  record("client", { http: { method, url: upstream.origin + path, headers } });
+  const requestBody = tapBody(headers, (part) => record("client", part), recorder.warn);
+  request.pipe(requestBody).pipe(outgoing);
+
+  response.on("close", () => {
+    if (response.writableFinished) return;
+    end("client", "closed the connection");
+    outgoing.destroy();
+  });
+  outgoing.on("error", (error: NodeJS.ErrnoException) => {
+    requestBody.resume();
+    if (isOver || response.headersSent) return;
+    const reason = error.message || (error.code ?? "no reason given");
+    end("server", `gave no response: ${reason}`);
+    recorder.warn(`No response from ${upstream.origin}: ${reason}.`);
+    refuse(response, 502, `no response from ${upstream.origin}: ${reason}`);
+  });
+  outgoing.on("response", (incoming) => {
+    const head = { status: incoming.statusCode ?? 502, headers: headersOf(incoming.rawHeaders) };
+    record("server", { http: head });
+    // A redirect to the upstream's own origin would take the client past us.
+    const relocate = (name: string, value: string): string =>
+      name === "location" && value.startsWith(`${upstream.origin}/`)
+        ? `http://${request.headers.host}${value.slice(upstream.origin.length)}`
+        : value;
+    response.sendDate = false;
+    response.writeHead(head.status, incoming.statusMessage, passOn(incoming.rawHeaders, relocate));
+    if (!("content-length" in head.headers)) response.flushHeaders();
+
+    const onPart = (part: BodyPart): void => {
+      record("server", part);
+      if (part.sse?.event === "endpoint" && /^https?:/.test(part.raw ?? "")) {
+        recorder.warn("The server's endpoint event has an absolute URL, so the client will not post through this proxy.");
+      }
+    };
+    const body = tapBody(head.headers, onPart, recorder.warn);
+    incoming.pipe(body, { end: false }).pipe(response, { end: false });
+    incoming.on("end", () => body.end());
+    incoming.on("error", () => body.write("", () => finish(false)));
+    body.on("end", () => finish(true));
+    function finish(whole: boolean): void {
+      if (!whole || isEventStream(head.headers)) end("server", whole ? "ended the stream" : "dropped the connection");
+      isOver = true;
+      if (whole) response.end();
+      else response.socket?.destroySoon();
+    }
+  });
+}
+
+export async function startProxy(upstream: URL, port: number, recorder: Recorder): Promise<RecordingProxy> {
+  const { Agent } = upstream.protocol === "https:" ? https : http;
+  const stop = new AbortController();
+  const route = { upstream, recorder, agent: new Agent({ keepAlive: true, timeout: IDLE_MS }), stopping: stop.signal };
+  const server = http.createServer({ requestTimeout: 0 }, (request, response) => {
+    // The upstream cannot see this Host, so its own guard against DNS rebinding has to stand here.
+    if (!LOOPBACK_HOST.test(request.headers.host ?? "")) refuse(response, 403, "the Host must be on loopback");
+    else if (!request.url?.startsWith("/")) refuse(response, 400, "this proxy serves one upstream only");
+    else forward(request, response, route);
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${upstream.pathname}`,
+    async close() {
+      stop.abort();
+      const closed = once(server.close(), "close");
+      server.closeAllConnections();
+      await closed;
+      route.agent.destroy();
+    },
+  };
+}

@@ -1,5 +1,6 @@
 /** A bare client for the in-process server. It sends what it is told and records both directions. */
 import { PassThrough } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { serialize } from "../../src/serve/jsonrpc.js";
 import { serveHttp, serveStdio } from "../../src/serve/index.js";
@@ -92,6 +93,20 @@ export class Client {
     const { inputRequests, requestState } = response.result;
     const answers = Object.entries(inputRequests).map(([key, request]) => [key, this.answer(request).result]);
     return this.call(name, values, { ...more, requestState, inputResponses: Object.fromEntries(answers) });
+  }
+
+  /** Starts `build_report` as a task, and gives the params that name it. */
+  async startTask(values) {
+    const { result } = await this.call("build_report", values, isStateless(this.revision) ? {} : { task: {} });
+    return { taskId: (result.task ?? result).taskId };
+  }
+
+  async taskReaches(status, task) {
+    for (;;) {
+      const { result } = await this.request("tasks/get", task);
+      if (result.status === status) return result;
+      await sleep(result.pollInterval ?? result.pollIntervalMs);
+    }
   }
 
   async list(method, name) {

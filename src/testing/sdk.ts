@@ -1,0 +1,54 @@
+/** `mcp-referee/sdk`: records the traffic of the official TypeScript SDK, v1 or v2, inside a test. */
+import type { ValidatorOptions } from "../engine/options.js";
+import type { CheckResult } from "../engine/result.js";
+import { createRedactor } from "../record/redact.js";
+import { createTranscript } from "../record/transcript-file.js";
+import type { Side } from "../spec/side.js";
+import type { TranscriptEvent } from "../trace/event.js";
+import { checkEvents } from "./check-events.js";
+import { watchTransport, type SdkTransport } from "./transport.js";
+
+export type { SdkTransport };
+
+export interface RecordingOptions {
+  /** A connection may start mid-session, as it does where a server makes a transport for each request. */
+  readonly partial?: boolean;
+}
+
+export interface Recording {
+  /** The messages so far. A finding's `line` is the place of its message here, counted from 1. */
+  readonly events: readonly TranscriptEvent[];
+  /** Wraps a transport that a client is about to connect to. */
+  client<Transport extends SdkTransport>(transport: Transport): Transport;
+  /** Wraps a transport that a server is about to connect to. */
+  server<Transport extends SdkTransport>(transport: Transport): Transport;
+  check(options?: ValidatorOptions): CheckResult;
+  /** Writes a transcript for `check` or `explain`, with credentials redacted. */
+  save(path: string): void;
+}
+
+/** Each transport that it wraps is a connection of its own. */
+export function createRecording({ partial = false }: RecordingOptions = {}): Recording {
+  const events: TranscriptEvent[] = [];
+  let connections = 0;
+
+  function wrap<Transport extends SdkTransport>(transport: Transport, side: Side): Transport {
+    const connection = `c${++connections}`;
+    return watchTransport(transport, side, (event) => events.push({ ...event, connection }));
+  }
+
+  return {
+    events,
+    client: (transport) => wrap(transport, "client"),
+    server: (transport) => wrap(transport, "server"),
+    check: (options) => checkEvents(events, { partial, ...options }),
+    save(path) {
+      const file = createTranscript(path, { transcript: 1, ...(partial && { partial }) }, (message) => {
+        throw new Error(message);
+      });
+      const redactor = createRedactor();
+      for (const event of events) file.write(redactor.event(event));
+      file.close();
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { createRedactor } from "../../src/record/redact.js";
+import { checkEvents } from "../../src/testing/check-events.js";
+
+function judge(events) {
+  const { verdict, findings } = checkEvents(events);
+  const faults = findings.filter(({ severity }) => severity !== "info");
+  return JSON.stringify([verdict, faults.map(({ line, rule, side, severity }) => `${line} ${rule} ${side} ${severity}`)]);
+}
+
+function eventsIn(path) {
+  try {
+    return readFileSync(path, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line));
+  } catch {
+    return [];
+  }
+}
+
+/** Redacts each transcript under `folder`, and tells how many that touched and whose findings it changed. */
+export function redactAll(folder) {
+  const changed = [];
+  let touched = 0;
+  for (const name of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".jsonl"))) {
+    const events = eventsIn(join(folder, name));
+    const redactor = createRedactor();
+    const redacted = events.map((event) => redactor.event(event));
+    if (JSON.stringify(redacted) === JSON.stringify(events)) continue;
+    touched++;
+    const [before, after] = [judge(events), judge(redacted)];
+    if (before !== after) changed.push({ name, before, after });
+  }
+  return { touched, changed };
+}

@@ -88,13 +88,21 @@ try {
     HTTP: [upstream, await urlOf(start(...record, "--url", upstream, "--port", "0"))].map(overHttp),
   };
   console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}. Times in ms.\n`);
-  console.log("| Transport | Text | Direct, median | Recorded, median | Added | Direct, p99 | Recorded, p99 |");
+  console.log(
+    "| Transport | Text | Direct, median | Recorded, median | Added | Direct, p99 | Recorded, p99 |",
+  );
   console.log("|---|---|---|---|---|---|---|");
   for (const [transport, pair] of Object.entries(pairs)) {
     for (const { label, bytes, count } of PAYLOADS) {
       const [direct, recorded] = await measure(pair, bytes, count);
       const [without, withRecord] = [quantile(direct, 0.5), quantile(recorded, 0.5)];
-      const figures = [without, withRecord, withRecord - without, quantile(direct, 0.99), quantile(recorded, 0.99)];
+      const figures = [
+        without,
+        withRecord,
+        withRecord - without,
+        quantile(direct, 0.99),
+        quantile(recorded, 0.99),
+      ];
       console.log(`| ${transport} | ${label} | ${figures.map((ms) => ms.toFixed(2)).join(" | ")} |`);
     }
   }

@@ -22,7 +22,11 @@ interface Reading {
   end(): Promise<unknown> | undefined;
 }
 
-function startReading(headers: Headers, onPart: (part: BodyPart) => void, warn: (message: string) => void): Reading {
+function startReading(
+  headers: Headers,
+  onPart: (part: BodyPart) => void,
+  warn: (message: string) => void,
+): Reading {
   const body = readBody(headers, onPart);
   const coding = headers["content-encoding"]?.trim().toLowerCase() || "identity";
   if (coding === "identity") return { push: (chunk) => void body.push(chunk), end: () => void body.end() };
@@ -59,7 +63,11 @@ function startReading(headers: Headers, onPart: (part: BodyPart) => void, warn: 
  * Passes a body on unchanged and records its decoded parts. A chunk goes on once it is recorded, or else
  * the peer's answer could reach the transcript ahead of what it answers.
  */
-export function tapBody(headers: Headers, onPart: (part: BodyPart) => void, warn: (message: string) => void): Transform {
+export function tapBody(
+  headers: Headers,
+  onPart: (part: BodyPart) => void,
+  warn: (message: string) => void,
+): Transform {
   let reading: Reading | undefined;
   let left = Number(headers["content-length"] ?? Infinity);
   async function take(chunk: Buffer): Promise<void> {

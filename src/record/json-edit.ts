@@ -59,7 +59,8 @@ export function editJson<Zone>(text: string, root: Zone, editor: Editor<Zone>): 
     if (" \t\r\n:".includes(char)) continue;
     if (char === "{" || char === "[") {
       const isObject = char === "{";
-      if (levels.push({ zone, position: isObject ? "" : 0, expectsName: isObject }) > MAX_DEPTH) return undefined;
+      if (levels.push({ zone, position: isObject ? "" : 0, expectsName: isObject }) > MAX_DEPTH)
+        return undefined;
     } else if (level === undefined) {
       return undefined;
     } else if (char === "}" || char === "]") {

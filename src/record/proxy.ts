@@ -106,7 +106,9 @@ function forward(request: http.IncomingMessage, response: http.ServerResponse, r
     const onPart = (part: BodyPart): void => {
       record("server", part);
       if (part.sse?.event === "endpoint" && /^https?:/.test(part.raw ?? "")) {
-        recorder.warn("The server's endpoint event has an absolute URL, so the client will not post through this proxy.");
+        recorder.warn(
+          "The server's endpoint event has an absolute URL, so the client will not post through this proxy.",
+        );
       }
     };
     const body = tapBody(head.headers, onPart, recorder.warn);
@@ -115,7 +117,8 @@ function forward(request: http.IncomingMessage, response: http.ServerResponse, r
     incoming.on("error", () => body.write("", () => finish(false)));
     body.on("end", () => finish(true));
     function finish(whole: boolean): void {
-      if (!whole || isEventStream(head.headers)) end("server", whole ? "ended the stream" : "dropped the connection");
+      if (!whole || isEventStream(head.headers))
+        end("server", whole ? "ended the stream" : "dropped the connection");
       isOver = true;
       if (whole) response.end();
       else response.socket?.destroySoon();
@@ -126,10 +129,16 @@ function forward(request: http.IncomingMessage, response: http.ServerResponse, r
 export async function startProxy(upstream: URL, port: number, recorder: Recorder): Promise<RecordingProxy> {
   const { Agent } = upstream.protocol === "https:" ? https : http;
   const stop = new AbortController();
-  const route = { upstream, recorder, agent: new Agent({ keepAlive: true, timeout: IDLE_MS }), stopping: stop.signal };
+  const route = {
+    upstream,
+    recorder,
+    agent: new Agent({ keepAlive: true, timeout: IDLE_MS }),
+    stopping: stop.signal,
+  };
   const server = http.createServer({ requestTimeout: 0 }, (request, response) => {
     // The upstream cannot see this Host, so its own guard against DNS rebinding has to stand here.
-    if (!LOOPBACK_HOST.test(request.headers.host ?? "")) refuse(response, 403, "the Host must be on loopback");
+    if (!LOOPBACK_HOST.test(request.headers.host ?? ""))
+      refuse(response, 403, "the Host must be on loopback");
     else if (!request.url?.startsWith("/")) refuse(response, 400, "this proxy serves one upstream only");
     else forward(request, response, route);
   });

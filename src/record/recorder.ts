@@ -30,7 +30,8 @@ export interface Recorder {
 /** Most spacing and escaping means nothing, and a `message` is easier to read and to query than a `raw`. */
 function preferMessage(event: TranscriptEvent): TranscriptEvent {
   const { raw, ...rest } = event;
-  if (raw === undefined || event.invalidUtf8 || !/^[{[]/.test(raw) || NEEDS_EXACT_TEXT.test(raw)) return event;
+  if (raw === undefined || event.invalidUtf8 || !/^[{[]/.test(raw) || NEEDS_EXACT_TEXT.test(raw))
+    return event;
   const decoded = decodeJson(raw, DEFAULT_BUDGETS);
   return decoded.status === "ok" && !decoded.repeatedMembers ? { ...rest, message: decoded.value } : event;
 }

@@ -42,7 +42,9 @@ class EventRedactor implements Redactor {
   #endpointCount = 0;
 
   constructor(patterns: readonly RegExp[]) {
-    this.#patterns = patterns.map(({ source, flags }) => new RegExp(source, `${flags.replace(/[gy]/g, "")}g`));
+    this.#patterns = patterns.map(
+      ({ source, flags }) => new RegExp(source, `${flags.replace(/[gy]/g, "")}g`),
+    );
   }
 
   event<Event extends TranscriptEvent>(event: Event): Event {
@@ -71,7 +73,8 @@ class EventRedactor implements Redactor {
     return {
       enter: zoneOf,
       edit: (value, zone, isNumber) => {
-        if (zone === "secret") return value === "" ? undefined : this.#secret(value, /^(Bearer|Basic|DPoP) +/i);
+        if (zone === "secret")
+          return value === "" ? undefined : this.#secret(value, /^(Bearer|Basic|DPoP) +/i);
         if (zone === "kept" || isNumber) return undefined;
         const masked = this.#text(value, nesting);
         return masked === value ? undefined : masked;
@@ -92,19 +95,23 @@ class EventRedactor implements Redactor {
 
   #text(text: string, nesting = 0): string {
     const holdsJson = nesting < MAX_NESTING && LOOKS_LIKE_JSON.test(text);
-    let masked = (holdsJson ? editJson(text, "data", this.#editor(nesting + 1))?.text : undefined) ?? maskSecrets(text);
+    let masked =
+      (holdsJson ? editJson(text, "data", this.#editor(nesting + 1))?.text : undefined) ?? maskSecrets(text);
     for (const secret of this.#secrets.values()) masked = masked.replaceAll(secret, REDACTED);
     for (const pattern of this.#patterns) masked = masked.replace(pattern, (match) => match && REDACTED);
     return masked;
   }
 
   #headers(headers: Headers): Headers {
-    return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, this.#header(name, value)]));
+    return Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => [name, this.#header(name, value)]),
+    );
   }
 
   #header(name: string, value: string): string {
     if (KEPT_HEADERS.has(name) || value === "") return value;
-    if (name.endsWith("authorization")) return /^bearer$/i.test(value) ? value : this.#secret(value, AUTH_SCHEME);
+    if (name.endsWith("authorization"))
+      return /^bearer$/i.test(value) ? value : this.#secret(value, AUTH_SCHEME);
     if (isSecretName(name) || this.#secretHeaders.has(name)) return this.#secret(value);
     const plain = decodeHeaderValue(value) ?? value;
     const masked = this.#text(withoutCode(plain));
@@ -121,7 +128,8 @@ class EventRedactor implements Redactor {
 
   /** Two sessions whose endpoints differ only in a secret must still differ without it. */
   #endpoint(url: string): string {
-    if (url.includes("?") && this.#text(url) !== url) this.#endpoints.set(queryKey(url), ++this.#endpointCount);
+    if (url.includes("?") && this.#text(url) !== url)
+      this.#endpoints.set(queryKey(url), ++this.#endpointCount);
     return this.#url(url);
   }
 

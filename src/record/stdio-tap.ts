@@ -10,7 +10,9 @@ import { guardGroup } from "./guard.js";
 import type { Recorder } from "./recorder.js";
 
 const FORWARDED_SIGNALS: readonly NodeJS.Signals[] =
-  process.platform === "win32" ? ["SIGINT", "SIGHUP"] : ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"];
+  process.platform === "win32"
+    ? ["SIGINT", "SIGHUP"]
+    : ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGUSR1", "SIGUSR2"];
 const QUIET_MS = 1000;
 
 interface Tap {
@@ -30,7 +32,10 @@ function tap(source: Readable, sink: Writable, onLine: (line: Frame) => void): T
   source.pipe(sink, { end: false });
   // When the reader has gone, the writer must find a broken pipe, as it would without us.
   sink.on("error", () => source.destroy());
-  const ended = finished(source, { writable: false }).then(() => true, () => true);
+  const ended = finished(source, { writable: false }).then(
+    () => true,
+    () => true,
+  );
   return {
     lines,
     async drained() {
@@ -50,10 +55,13 @@ export async function recordStdio(launch: Launch, recorder: Recorder): Promise<E
   const forward = (signal: NodeJS.Signals): void => child.signal(signal);
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
 
-  const record = (event: TranscriptEvent): void => recorder.record({ ...event, connection: recorder.connection });
+  const record = (event: TranscriptEvent): void =>
+    recorder.record({ ...event, connection: recorder.connection });
   const input = tap(process.stdin, child.stdin, (line) => record({ from: "client", ...payloadOf(line) }));
   const output = tap(child.stdout, process.stdout, (line) => record({ from: "server", ...payloadOf(line) }));
-  const errors = tap(child.stderr, process.stderr, ({ bytes }) => record({ from: "server", stderr: bytes.toString() }));
+  const errors = tap(child.stderr, process.stderr, ({ bytes }) =>
+    record({ from: "server", stderr: bytes.toString() }),
+  );
   const endInput = (): void => {
     input.lines.end();
     record({ from: "client", close: "closed the server's standard input" });

@@ -5,14 +5,12 @@
 import { randomInt, randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { dirname } from "node:path";
+import { reasonOf, UsageError } from "../judge/usage-error.js";
 import type { TranscriptEvent, TranscriptHeader } from "../trace/event.js";
 
 const PRIVATE = 0o600;
 const LF = 0x0a;
 const MAX_LAUNCH = 9_000_000;
-
-/** The file cannot be opened. The message is fit for the user. */
-export class OutputError extends Error {}
 
 export class TranscriptFile {
   readonly #path: string;
@@ -59,7 +57,7 @@ export class TranscriptFile {
   }
 }
 
-/** Starts the file at `path` afresh. `onFailure` is told once if a write fails. */
+/** Starts the file at `path` afresh. A UsageError says why it cannot; `onFailure`, why a write failed. */
 export function createTranscript(
   path: string,
   header: TranscriptHeader,
@@ -134,12 +132,6 @@ function explained<T>(path: string, open: () => T): T {
   try {
     return open();
   } catch (error) {
-    throw new OutputError(`Cannot write to ${path}: ${reasonOf(error)}.`, { cause: error });
+    throw new UsageError(`Cannot write to ${path}: ${reasonOf(error)}.`, { cause: error });
   }
-}
-
-/** The words in the middle of "ENOSPC: no space left on device, write". */
-function reasonOf(error: unknown): string {
-  const { message } = error as Error;
-  return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }

@@ -17,15 +17,36 @@ export type Zone =
 const KEPT = [
   ...["jsonrpc", "id", "method", "requestId", "progressToken", "cursor", "nextCursor", "requestState"],
   ...["taskId", "taskIds", "elicitationId", "toolUseId", "protocolVersion", "supportedVersions", "name"],
-  ...["inputSchema", "outputSchema", "requestedSchema", "uriTemplate", "mimeType", "createdAt", "lastUpdatedAt"],
-  ...["type", "role", "status", "level", "action", "mode", "resultType", "cacheScope", "audience", "taskSupport"],
+  ...[
+    "inputSchema",
+    "outputSchema",
+    "requestedSchema",
+    "uriTemplate",
+    "mimeType",
+    "createdAt",
+    "lastUpdatedAt",
+  ],
+  ...[
+    "type",
+    "role",
+    "status",
+    "level",
+    "action",
+    "mode",
+    "resultType",
+    "cacheScope",
+    "audience",
+    "taskSupport",
+  ],
   ...["blob", "traceparent", "lastModified", META.protocolVersion, META.logLevel, META.subscriptionId],
 ];
 
 const ZONES = new Map<string, Zone>([
   ...KEPT.map((name) => [name, "kept"] as const),
   ...["arguments", "structuredContent", "input", "metadata", "data"].map((name) => [name, "data"] as const),
-  ...["inputRequests", "inputResponses", "experimental", "extensions"].map((name) => [name, "keyed"] as const),
+  ...["inputRequests", "inputResponses", "experimental", "extensions"].map(
+    (name) => [name, "keyed"] as const,
+  ),
 ]);
 
 export function zoneOf(parent: Zone, name: string): Zone {

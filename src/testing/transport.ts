@@ -23,7 +23,8 @@ export function watchTransport<Transport extends SdkTransport>(
   onEvent: (event: TranscriptEvent) => void,
 ): Transport {
   // The copy is what would go on a wire, and it is safe from later changes to the original.
-  const note = (from: Side, message: unknown): void => onEvent({ from, message: JSON.parse(JSON.stringify(message)) });
+  const note = (from: Side, message: unknown): void =>
+    onEvent({ from, message: JSON.parse(JSON.stringify(message)) });
   const watchers = new Map<PropertyKey, (first: unknown) => void>([
     ["onmessage", (message) => note(peerOf(side), message)],
     [

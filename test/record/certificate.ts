@@ -2,7 +2,12 @@ import { generateKeyPairSync, sign, X509Certificate } from "node:crypto";
 
 function der(tag, ...parts) {
   const body = Buffer.concat(parts.map((part) => Buffer.from(part)));
-  const length = body.length < 0x80 ? [body.length] : body.length < 0x100 ? [0x81, body.length] : [0x82, body.length >> 8, body.length & 0xff];
+  const length =
+    body.length < 0x80
+      ? [body.length]
+      : body.length < 0x100
+        ? [0x81, body.length]
+        : [0x82, body.length >> 8, body.length & 0xff];
   return Buffer.concat([Buffer.of(tag, ...length), body]);
 }
 
@@ -17,7 +22,19 @@ export function selfSigned() {
   const alternativeName = sequence(der(6, [85, 29, 17]), der(4, sequence(der(0x87, [127, 0, 0, 1]))));
   const [version, serial] = [der(0xa0, der(2, [2])), der(2, [1])];
   const key = publicKey.export({ type: "spki", format: "der" });
-  const signed = sequence(version, serial, ed25519, commonName, validity, commonName, key, der(0xa3, sequence(alternativeName)));
+  const signed = sequence(
+    version,
+    serial,
+    ed25519,
+    commonName,
+    validity,
+    commonName,
+    key,
+    der(0xa3, sequence(alternativeName)),
+  );
   const certificate = sequence(signed, ed25519, der(3, [0], sign(null, signed, privateKey)));
-  return { cert: new X509Certificate(certificate).toString(), key: privateKey.export({ type: "pkcs8", format: "pem" }) };
+  return {
+    cert: new X509Certificate(certificate).toString(),
+    key: privateKey.export({ type: "pkcs8", format: "pem" }),
+  };
 }

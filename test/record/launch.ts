@@ -1,23 +1,20 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { BIN, scratch } from "../support/cli.js";
 
-export const BIN = fileURLToPath(new URL("../../bin/mcp-referee.js", import.meta.url));
-
-/** A path in a folder that lasts as long as the test. */
 export function scratchFile(name = "run.jsonl") {
-  const folder = mkdtempSync(join(tmpdir(), "mcp-referee-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return join(folder, name);
+  return join(scratch(), name);
 }
 
 export function linesOf(path) {
-  return readFileSync(path, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line));
+  return readFileSync(path, "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 }
 
 /** Starts the command. `outcome` reads whatever output nobody has read yet. */
@@ -27,7 +24,11 @@ export function launch(args, options) {
   onTestFinished(() => void child.kill("SIGKILL"));
   child.stdin.on("error", () => undefined);
   async function outcome() {
-    const [stdout, stderr, [code, signal]] = await Promise.all([buffer(child.stdout), buffer(child.stderr), exited]);
+    const [stdout, stderr, [code, signal]] = await Promise.all([
+      buffer(child.stdout),
+      buffer(child.stderr),
+      exited,
+    ]);
     return { stdout, stderr: stderr.toString(), code, signal };
   }
   return { child, outcome };

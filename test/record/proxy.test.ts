@@ -29,7 +29,8 @@ async function listen(server) {
 async function proxyTo(upstream, output = scratchFile()) {
   const warnings = [];
   const recorder = openRecorder({ output, redact: [], warn: (message) => warnings.push(message) });
-  const url = typeof upstream === "string" ? upstream : `http://${await listen(http.createServer(upstream))}/mcp`;
+  const url =
+    typeof upstream === "string" ? upstream : `http://${await listen(http.createServer(upstream))}/mcp`;
   const proxy = await startProxy(new URL(url), 0, recorder);
   onTestFinished(() => proxy.close().then(recorder.close));
   return { url: proxy.url, output, warnings, events: () => linesOf(output).slice(1) };
@@ -45,14 +46,20 @@ test("two proxies append sessions of both eras to one file, and they pass", asyn
   onTestFinished(() => server.close());
   const output = scratchFile();
   const sessions = ["2025-11-25", "2026-07-28"].map(async (revision) => {
-    const client = await Client.start({ transport: "http", revision, url: (await proxyTo(server.url, output)).url });
+    const client = await Client.start({
+      transport: "http",
+      revision,
+      url: (await proxyTo(server.url, output)).url,
+    });
     await client.openStream();
     await client.call("countdown", {}, { _meta: { progressToken: 1 } });
     expect((await client.call("pick_colour", {})).result.content[0].text).toBe("The user chose red.");
     await client.finish();
   });
   await Promise.all(sessions);
-  const exchanges = linesOf(output).filter(({ http }) => http?.method).map(({ exchange }) => exchange);
+  const exchanges = linesOf(output)
+    .filter(({ http }) => http?.method)
+    .map(({ exchange }) => exchange);
   expect(new Set(exchanges).size).toBe(exchanges.length);
   expect(await checkFile(output)).toMatchObject({ verdict: "pass", counts: { pending: 0, errors: 0 } });
 });
@@ -69,7 +76,11 @@ test("the official SDK talks HTTP+SSE through it", async () => {
   await client.ping();
   await client.close();
   expect(readFileSync(output, "utf8")).not.toContain("token=abc");
-  expect(await checkFile(output)).toMatchObject({ verdict: "pass", sessions: [{ transport: "sse" }], counts: { results: 2 } });
+  expect(await checkFile(output)).toMatchObject({
+    verdict: "pass",
+    sessions: [{ transport: "sse" }],
+    counts: { results: 2 },
+  });
 });
 
 test("headers and bodies arrive as sent, and credentials stay out of the file", async () => {
@@ -77,17 +88,33 @@ test("headers and bodies arrive as sent, and credentials stay out of the file", 
   const host = await listen(
     http.createServer(async (request, response) => {
       seen = { url: request.url, headers: request.headers, body: await buffer(request) };
-      response.writeHead(418, "Short and stout", ["X-Mixed", "1", "Set-Cookie", "a=crumb", "Set-Cookie", "b=crumb"]).end();
+      response
+        .writeHead(418, "Short and stout", ["X-Mixed", "1", "Set-Cookie", "a=crumb", "Set-Cookie", "b=crumb"])
+        .end();
     }),
   );
   const { url, output, events } = await proxyTo(`http://user:hunter2@${host}/mcp?api_key=sesame`);
   const body = Buffer.from([0x7b, 0xff, 0x7d]);
   const response = await send(url, { method: "POST", headers: { origin: "http://app.invalid" } }, body);
   const authorization = `Basic ${btoa("user:hunter2")}`;
-  expect(seen).toMatchObject({ url: "/mcp?api_key=sesame", body, headers: { host, origin: "http://app.invalid", authorization } });
+  expect(seen).toMatchObject({
+    url: "/mcp?api_key=sesame",
+    body,
+    headers: { host, origin: "http://app.invalid", authorization },
+  });
   expect([response.statusCode, response.statusMessage]).toEqual([418, "Short and stout"]);
-  expect(response.rawHeaders.slice(0, 6)).toEqual(["X-Mixed", "1", "Set-Cookie", "a=crumb", "Set-Cookie", "b=crumb"]);
-  expect(events()[0].http).toMatchObject({ url: `http://${host}/mcp?api_key=[REDACTED]`, headers: { authorization: "Basic [REDACTED]" } });
+  expect(response.rawHeaders.slice(0, 6)).toEqual([
+    "X-Mixed",
+    "1",
+    "Set-Cookie",
+    "a=crumb",
+    "Set-Cookie",
+    "b=crumb",
+  ]);
+  expect(events()[0].http).toMatchObject({
+    url: `http://${host}/mcp?api_key=[REDACTED]`,
+    headers: { authorization: "Basic [REDACTED]" },
+  });
   expect(events()[1]).toMatchObject({ invalidUtf8: true });
   expect(url + readFileSync(output, "utf8")).not.toMatch(/sesame|hunter2|crumb/);
 });
@@ -99,20 +126,25 @@ test.each([
 ])("a %s body goes on compressed, and is in the file before the client has it", async (coding, compress) => {
   const bytes = compress(JSON.stringify(RESULT));
   const headers = { "content-encoding": coding, "content-length": bytes.length };
-  const { url, events } = await proxyTo((request, response) => request.pipe(response.writeHead(200, headers)));
+  const { url, events } = await proxyTo((request, response) =>
+    request.pipe(response.writeHead(200, headers)),
+  );
   expect(await buffer(await send(url, { method: "POST", headers }, bytes))).toEqual(bytes);
   expect(events().flatMap(({ message }) => message ?? [])).toEqual([RESULT, RESULT]);
 });
 
-test.each(["gzip", "unheard-of"])("a body that cannot be decoded as %s goes on, and counts as unchecked", async (coding) => {
-  const { url, events, warnings } = await proxyTo((_, response) => {
-    response.writeHead(200, { "content-encoding": coding }).write("not compressed");
-    setImmediate(() => response.end(" at all"));
-  });
-  expect(String(await buffer(await send(url)))).toBe("not compressed at all");
-  expect(events().slice(2)).toMatchObject([{ abridged: true }]);
-  expect(warnings).toEqual([expect.stringContaining(coding)]);
-});
+test.each(["gzip", "unheard-of"])(
+  "a body that cannot be decoded as %s goes on, and counts as unchecked",
+  async (coding) => {
+    const { url, events, warnings } = await proxyTo((_, response) => {
+      response.writeHead(200, { "content-encoding": coding }).write("not compressed");
+      setImmediate(() => response.end(" at all"));
+    });
+    expect(String(await buffer(await send(url)))).toBe("not compressed at all");
+    expect(events().slice(2)).toMatchObject([{ abridged: true }]);
+    expect(warnings).toEqual([expect.stringContaining(coding)]);
+  },
+);
 
 test("a compressed stream is not held back, and the client's hanging up reaches the server", async () => {
   let upstream;
@@ -123,7 +155,10 @@ test("a compressed stream is not held back, and the client's hanging up reaches 
   });
   const response = await send(url);
   await nextChunk(response);
-  expect(events().slice(2)).toMatchObject([{ sse: { id: "0" }, raw: "" }, { sse: { id: "1" }, message: RESULT }]);
+  expect(events().slice(2)).toMatchObject([
+    { sse: { id: "0" }, raw: "" },
+    { sse: { id: "1" }, message: RESULT },
+  ]);
   response.destroy();
   await once(upstream, "close");
   expect(events().slice(4)).toMatchObject([{ from: "client", close: "closed the connection" }]);
@@ -135,16 +170,23 @@ test("a stream that the server drops is dropped for the client, after what it di
   });
   const response = await send(url);
   let text = "";
-  await once(response.on("data", (chunk) => (text += chunk)), "error");
+  await once(
+    response.on("data", (chunk) => (text += chunk)),
+    "error",
+  );
   expect(text).toBe("data: {}\n\ndata: {");
-  expect(events().slice(2)).toMatchObject([{ message: {} }, { from: "server", close: "dropped the connection" }]);
+  expect(events().slice(2)).toMatchObject([
+    { message: {} },
+    { from: "server", close: "dropped the connection" },
+  ]);
 });
 
 test("a slow reader holds the server back", async () => {
   let sent = 0;
   const { url } = await proxyTo(async (_, response) => {
     response.writeHead(200, EVENT_STREAM);
-    for (; sent < 1000; sent++) if (!response.write(`: ${"x".repeat(65_536)}\n\n`)) await once(response, "drain");
+    for (; sent < 1000; sent++)
+      if (!response.write(`: ${"x".repeat(65_536)}\n\n`)) await once(response, "drain");
     response.end();
   });
   const response = await send(url);
@@ -157,7 +199,9 @@ test("a slow reader holds the server back", async () => {
 test("a server that gives no response earns the client a 502, which is not put down to the server", async () => {
   const { url, events, warnings } = await proxyTo((request) => request.socket.destroy());
   expect((await send(url)).statusCode).toBe(502);
-  expect(events().slice(1)).toMatchObject([{ from: "server", close: expect.stringContaining("gave no response") }]);
+  expect(events().slice(1)).toMatchObject([
+    { from: "server", close: expect.stringContaining("gave no response") },
+  ]);
   expect(warnings).toHaveLength(1);
 });
 
@@ -182,7 +226,9 @@ test("it serves only loopback names, and only its one upstream", async () => {
 
 test("the command proxies to an https upstream that Node trusts, and to no other", async () => {
   const identity = selfSigned();
-  const host = await listen(https.createServer(identity, (_, response) => response.end(JSON.stringify(RESULT))));
+  const host = await listen(
+    https.createServer(identity, (_, response) => response.end(JSON.stringify(RESULT))),
+  );
   const trusted = scratchFile("ca.pem");
   writeFileSync(trusted, identity.cert);
   const statusWith = async (env) => {
@@ -193,5 +239,7 @@ test("the command proxies to an https upstream that Node trusts, and to no other
     expect((await outcome()).stdout).toHaveLength(0);
     return status;
   };
-  expect(await Promise.all([statusWith({ NODE_EXTRA_CA_CERTS: trusted }), statusWith({})])).toEqual([200, 502]);
+  expect(await Promise.all([statusWith({ NODE_EXTRA_CA_CERTS: trusted }), statusWith({})])).toEqual([
+    200, 502,
+  ]);
 });

@@ -18,9 +18,19 @@ test("redaction changes no error or warning in the corpus", () => {
 });
 
 test("values under secret names are replaced and marked, and their structure stays", () => {
-  const values = { apiKey: "k", "a/b": { PASSWORD: 1234 }, credentials: { id: "me", keys: ["k", null, true] }, token: "" };
+  const values = {
+    apiKey: "k",
+    "a/b": { PASSWORD: 1234 },
+    credentials: { id: "me", keys: ["k", null, true] },
+    token: "",
+  };
   const event = redact({ message: { params: { arguments: values } } });
-  expect(event.message.params.arguments).toEqual({ apiKey: X, "a/b": { PASSWORD: X }, credentials: { id: X, keys: [X, null, true] }, token: "" });
+  expect(event.message.params.arguments).toEqual({
+    apiKey: X,
+    "a/b": { PASSWORD: X },
+    credentials: { id: X, keys: [X, null, true] },
+    token: "",
+  });
   const places = ["/apiKey", "/a~1b/PASSWORD", "/credentials/id", "/credentials/keys/0"];
   expect(event.redacted).toEqual(places.map((place) => `/params/arguments${place}`));
   expect(values.apiKey).toBe("k");
@@ -28,10 +38,21 @@ test("values under secret names are replaced and marked, and their structure sta
 
 test("what rules read survives, even a user's pattern", () => {
   const jwt = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJzb21lb25lIn0.c2lnbmF0dXJl";
-  const schema = { type: "object", properties: { password: { type: "string", minLength: 8 } }, required: ["password"] };
+  const schema = {
+    type: "object",
+    properties: { password: { type: "string", minLength: 8 } },
+    required: ["password"],
+  };
   const message = {
     id: jwt,
-    params: { _meta: { progressToken: jwt }, cursor: jwt, requestState: jwt, requestedSchema: schema, maxTokens: 5, inputResponses: { token: { action: "accept" } } },
+    params: {
+      _meta: { progressToken: jwt },
+      cursor: jwt,
+      requestState: jwt,
+      requestedSchema: schema,
+      maxTokens: 5,
+      inputResponses: { token: { action: "accept" } },
+    },
     result: { nextCursor: jwt, tools: [{ name: "login", inputSchema: schema, outputSchema: schema }] },
   };
   expect(redact({ message }, createRedactor([/./]))).toEqual({ from: "client", message });
@@ -39,13 +60,19 @@ test("what rules read survives, even a user's pattern", () => {
 
 test("exact text stays exact around a secret", () => {
   const event = redact({ raw: '{"id":9007199254740993, "token":"a", "token":"b"}' });
-  expect(event).toMatchObject({ raw: `{"id":9007199254740993, "token":"${X}", "token":"${X}"}`, redacted: ["/token"] });
+  expect(event).toMatchObject({
+    raw: `{"id":9007199254740993, "token":"${X}", "token":"${X}"}`,
+    redacted: ["/token"],
+  });
 });
 
 test.each([
   ["[warn] token=abc", `[warn] token=${X}`],
   ['{"password":"abc', `{"password":"${X}`],
-  ["grant_type=authorization_code&code=abc&code_verifier=def", `grant_type=authorization_code&code=${X}&code_verifier=${X}`],
+  [
+    "grant_type=authorization_code&code=abc&code_verifier=def",
+    `grant_type=authorization_code&code=${X}&code_verifier=${X}`,
+  ],
 ])("the text %s is masked, and gets no pointer to excuse it", (raw, masked) => {
   expect(redact({ raw })).toEqual({ from: "client", raw: masked });
 });
@@ -64,10 +91,27 @@ test("only the last 64 secrets are remembered", () => {
 });
 
 test("headers and URLs lose their credentials and keep their schemes", () => {
-  const kept = { "mcp-session-id": "token=1", "www-authenticate": 'Bearer scope="token:read"', "mcp-name": "echo" };
-  const secret = { authorization: "Bearer abc", "proxy-authorization": "abc", cookie: "a=b", "x-api-key": "a b" };
-  const { http } = redact(head({ ...kept, ...secret }, "https://me:pw@example.com/mcp?access_token=abc&page=2"));
-  expect(http.headers).toEqual({ ...kept, authorization: `Bearer ${X}`, "proxy-authorization": X, cookie: X, "x-api-key": X });
+  const kept = {
+    "mcp-session-id": "token=1",
+    "www-authenticate": 'Bearer scope="token:read"',
+    "mcp-name": "echo",
+  };
+  const secret = {
+    authorization: "Bearer abc",
+    "proxy-authorization": "abc",
+    cookie: "a=b",
+    "x-api-key": "a b",
+  };
+  const { http } = redact(
+    head({ ...kept, ...secret }, "https://me:pw@example.com/mcp?access_token=abc&page=2"),
+  );
+  expect(http.headers).toEqual({
+    ...kept,
+    authorization: `Bearer ${X}`,
+    "proxy-authorization": X,
+    cookie: X,
+    "x-api-key": X,
+  });
   expect(http.url).toBe(`https://me:${X}@example.com/mcp?access_token=${X}&page=2`);
 });
 
@@ -81,7 +125,9 @@ test("a mirrored header does not give away what the body hides", () => {
 
 test("HTTP+SSE endpoints that differ only in a secret stay apart, and still match their posts", () => {
   const redactor = createRedactor();
-  const [a, b] = ["a", "b"].map((token) => redact({ sse: { event: "endpoint" }, raw: `/m?token=${token}` }, redactor).raw);
+  const [a, b] = ["a", "b"].map(
+    (token) => redact({ sse: { event: "endpoint" }, raw: `/m?token=${token}` }, redactor).raw,
+  );
   expect(a).not.toBe(b);
   expect(redact(head({}, "http://localhost/m?token=a"), redactor).http.url).toBe(`http://localhost${a}`);
 });
@@ -98,7 +144,9 @@ test("the editor offers each string and number once, and its pointers lead to th
       const source = JSON.stringify([value], null, indent);
       const { text, pointers } = editJson(source, undefined, editor);
       let leaves = 0;
-      expect(JSON.parse(text)).toEqual(JSON.parse(source, (_, item) => (isLeaf(item) ? (leaves++, "edited") : item)));
+      expect(JSON.parse(text)).toEqual(
+        JSON.parse(source, (_, item) => (isLeaf(item) ? (leaves++, "edited") : item)),
+      );
       expect(pointers.filter((pointer) => isLeaf(valueAt([value], pointer)))).toHaveLength(leaves);
     }),
     { seed: 1, numRuns: 200 },

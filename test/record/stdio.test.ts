@@ -5,7 +5,8 @@ import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { checkFile } from "../../src/index.js";
-import { BIN, launch, linesOf, nextChunk, scratchFile } from "./launch.js";
+import { launch, linesOf, nextChunk, scratchFile } from "./launch.js";
+import { BIN } from "../support/cli.js";
 
 const IS_WINDOWS = process.platform === "win32";
 const CAT = "process.stdin.pipe(process.stdout)";
@@ -17,11 +18,14 @@ const HELLO = `${JSON.stringify({
   params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } },
 })}\n`;
 
-const record = (output, script, flags = []) => launch(["record", "--output", output, ...flags, "--", process.execPath, "-e", script]);
+const record = (output, script, flags = []) =>
+  launch(["record", "--output", output, ...flags, "--", process.execPath, "-e", script]);
 const recordServe = (output) => launch(["record", "--output", output, "--", process.execPath, BIN, "serve"]);
 
 function payloadsOf(output, side) {
-  const frames = linesOf(output).filter((event) => event.from === side && (event.message ?? event.raw) !== undefined);
+  const frames = linesOf(output).filter(
+    (event) => event.from === side && (event.message ?? event.raw) !== undefined,
+  );
   return frames.map(({ message, raw, invalidUtf8 }) => ({ message, raw, invalidUtf8 }));
 }
 
@@ -71,7 +75,10 @@ test("holds the server back for a slow reader, and loses nothing", async () => {
   const first = await nextChunk(child.stdout);
   await sleep(300);
   expect(statSync(output).size).toBeLessThan(2_000_000);
-  const lines = Buffer.concat([first, (await outcome()).stdout]).toString().trimEnd().split("\n");
+  const lines = Buffer.concat([first, (await outcome()).stdout])
+    .toString()
+    .trimEnd()
+    .split("\n");
   expect(lines.map((line) => JSON.parse(line).n)).toEqual([...Array(2000).keys()]);
   expect(payloadsOf(output, "server")).toHaveLength(2000);
 });
@@ -81,8 +88,16 @@ test("passes on the arguments, standard error and the exit code", async () => {
   const script = "console.error(JSON.stringify(process.argv.slice(1))); process.exitCode = 7";
   const args = ["007", "--help", "--", "1e3", "two words"];
   const { outcome } = launch(["record", "--output", output, "--", process.execPath, "-e", script, ...args]);
-  expect(await outcome()).toMatchObject({ stdout: Buffer.of(), stderr: `${JSON.stringify(args)}\n`, code: 7 });
-  expect(linesOf(output)).toMatchObject([{ transcript: 1 }, { stderr: JSON.stringify(args) }, { exitCode: 7 }]);
+  expect(await outcome()).toMatchObject({
+    stdout: Buffer.of(),
+    stderr: `${JSON.stringify(args)}\n`,
+    code: 7,
+  });
+  expect(linesOf(output)).toMatchObject([
+    { transcript: 1 },
+    { stderr: JSON.stringify(args) },
+    { exitCode: 7 },
+  ]);
 });
 
 test.skipIf(IS_WINDOWS).each([
@@ -145,7 +160,7 @@ test("half a line from a killed launch does not spoil the next", async () => {
 test.runIf(existsSync("/dev/full"))("a full disk is reported once, and the traffic goes on", async () => {
   const { child, outcome } = record("/dev/full", CAT);
   child.stdin.end(PING + PING);
-  const stderr = "mcp-referee: Cannot write to /dev/full: no space left on device. The recording ends here.\n";
+  const stderr = "mcp-referee: Cannot write to /dev/full: the disk is full. The recording ends here.\n";
   expect(await outcome()).toMatchObject({ stdout: Buffer.from(PING + PING), stderr, code: 0 });
 });
 
@@ -182,12 +197,22 @@ test.each([
   [["--", "no-such-command-anywhere"], /there is no such command/],
 ])("the wrong call %j exits 2 with a reason", async (args, reason) => {
   const { outcome } = launch(["record", "--output", scratchFile(), ...args]);
-  expect(await outcome()).toMatchObject({ code: 2, stdout: Buffer.of(), stderr: expect.stringMatching(reason) });
+  expect(await outcome()).toMatchObject({
+    code: 2,
+    stdout: Buffer.of(),
+    stderr: expect.stringMatching(reason),
+  });
 });
 
-test.each(['{"mcpServers":{}}', '{"transcript":1,"judged":"server"}\n'])("a file with %j is left alone", async (text) => {
-  const output = scratchFile();
-  writeFileSync(output, text);
-  expect(await record(output, CAT).outcome()).toMatchObject({ code: 2, stderr: expect.stringContaining("something other") });
-  expect(readFileSync(output, "utf8")).toBe(text);
-});
+test.each(['{"mcpServers":{}}', '{"transcript":1,"judged":"server"}\n'])(
+  "a file with %j is left alone",
+  async (text) => {
+    const output = scratchFile();
+    writeFileSync(output, text);
+    expect(await record(output, CAT).outcome()).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("something other"),
+    });
+    expect(readFileSync(output, "utf8")).toBe(text);
+  },
+);

@@ -3,15 +3,24 @@ import { join } from "node:path";
 import { createRedactor } from "../../src/record/redact.js";
 import { checkEvents } from "../../src/testing/check-events.js";
 
+/** Its evidence is the very thing that redaction removes. */
+const FINDS_CREDENTIALS = "log-free-of-credentials";
+
 function judge(events) {
   const { verdict, findings } = checkEvents(events);
-  const faults = findings.filter(({ severity }) => severity !== "info");
-  return JSON.stringify([verdict, faults.map(({ line, rule, side, severity }) => `${line} ${rule} ${side} ${severity}`)]);
+  const faults = findings.filter(({ severity, rule }) => severity !== "info" && rule !== FINDS_CREDENTIALS);
+  return JSON.stringify([
+    verdict,
+    faults.map(({ line, rule, side, severity }) => `${line} ${rule} ${side} ${severity}`),
+  ]);
 }
 
 function eventsIn(path) {
   try {
-    return readFileSync(path, "utf8").trimEnd().split("\n").map((line) => JSON.parse(line));
+    return readFileSync(path, "utf8")
+      .trimEnd()
+      .split("\n")
+      .map((line) => JSON.parse(line));
   } catch {
     return [];
   }

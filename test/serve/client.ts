@@ -97,7 +97,11 @@ export class Client {
 
   /** Starts `build_report` as a task, and gives the params that name it. */
   async startTask(values) {
-    const { result } = await this.call("build_report", values, isStateless(this.revision) ? {} : { task: {} });
+    const { result } = await this.call(
+      "build_report",
+      values,
+      isStateless(this.revision) ? {} : { task: {} },
+    );
     return { taskId: (result.task ?? result).taskId };
   }
 

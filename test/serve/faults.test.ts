@@ -21,7 +21,8 @@ async function secondPage(client) {
 const listenThen = (notifications, tool) => async (client) => {
   client.post("subscriptions/listen", { notifications });
   // Nothing says when an unacknowledged subscription stands, so the change is repeated until it is heard.
-  while (!client.received.some(({ method }) => /list_changed|updated/.test(method))) await client.call(tool, {});
+  while (!client.received.some(({ method }) => /list_changed|updated/.test(method)))
+    await client.call(tool, {});
 };
 
 const inTurn =
@@ -41,10 +42,16 @@ const SCENARIOS = {
   "result-with-null-error": ["?", ask("prompts/list")],
   "error-code-string": ["?", call("no_such_tool", {})],
   "answered-twice": ["?", read("demo://empty")],
-  "batch-answer-incomplete": ["silence", (client) => client.send([client.build("ping"), client.build("ping")])],
+  "batch-answer-incomplete": [
+    "silence",
+    (client) => client.send([client.build("ping"), client.build("ping")]),
+  ],
   "merged-lines-lost": [
     "silence",
-    (client) => client.write([client.build("tools/list"), client.build("prompts/list")].map((one) => JSON.stringify(one))),
+    (client) =>
+      client.write(
+        [client.build("tools/list"), client.build("prompts/list")].map((one) => JSON.stringify(one)),
+      ),
   ],
   "ping-method-not-found": ["?", ask("ping")],
   "result-type-missing": ["?", inTurn(discover, call("echo", { text: "a" }))],
@@ -62,7 +69,10 @@ const SCENARIOS = {
   "prompt-role-system": ["?", ask("prompts/get", { name: "review_counter" })],
   "completion-overflow": [
     "?",
-    ask("completion/complete", { ref: { type: "ref/resource", uri: "demo://squares/{n}" }, argument: { name: "n", value: "" } }),
+    ask("completion/complete", {
+      ref: { type: "ref/resource", uri: "demo://squares/{n}" },
+      argument: { name: "n", value: "" },
+    }),
   ],
   "progress-after-response": ["?", call("countdown", { from: 1 }, { _meta: { progressToken: "p" } })],
   "progress-invented-token": ["?", call("countdown", { from: 1 })],
@@ -71,7 +81,8 @@ const SCENARIOS = {
   "log-level-warn": [
     "?",
     async (client) => {
-      if (isStateless(client.revision)) return client.call("countdown", {}, { _meta: { [META.logLevel]: "info" } });
+      if (isStateless(client.revision))
+        return client.call("countdown", {}, { _meta: { [META.logLevel]: "info" } });
       await client.request("logging/setLevel", { level: "info" });
       return client.call("countdown", { from: 1 });
     },
@@ -83,7 +94,10 @@ const SCENARIOS = {
   "listen-unacknowledged": ["?", listenThen({ toolsListChanged: true }, "reload")],
   "listen-filter-ignored": ["?", listenThen({ promptsListChanged: true }, "reload")],
   "subscription-id-missing": ["?", listenThen({ resourceSubscriptions: ["demo://counter"] }, "increment")],
-  "task-related-meta-missing": ["?", async (client) => client.request("tasks/result", await client.startTask({ pages: 1 }))],
+  "task-related-meta-missing": [
+    "?",
+    async (client) => client.request("tasks/result", await client.startTask({ pages: 1 })),
+  ],
   "cancelled-task-revives": [
     "?",
     async (client) => {
@@ -106,13 +120,17 @@ const SCENARIOS = {
     "crash",
     (client) => {
       const line = JSON.stringify(client.build("tools/call", { name: "echo", arguments: { text: "é" } }));
-      client.write([line], (bytes) => [bytes.subarray(0, bytes.indexOf("é") + 1), bytes.subarray(bytes.indexOf("é") + 1)]);
+      client.write([line], (bytes) => [
+        bytes.subarray(0, bytes.indexOf("é") + 1),
+        bytes.subarray(bytes.indexOf("é") + 1),
+      ]);
     },
   ],
   "crash-on-large-message": ["crash", call("echo", { text: "x".repeat(70_000) })],
   "crash-on-late-cancellation": [
     "crash",
-    async (client) => client.notify("notifications/cancelled", { requestId: (await client.request("tools/list")).id }),
+    async (client) =>
+      client.notify("notifications/cancelled", { requestId: (await client.request("tools/list")).id }),
   ],
   "crash-on-declined-elicitation": [
     "crash",
@@ -141,23 +159,35 @@ const SCENARIOS = {
   "hang-after-cancellation": [
     "silence",
     (client) => {
-      client.notify("notifications/cancelled", { requestId: client.post("tools/call", { name: "countdown" }) });
+      client.notify("notifications/cancelled", {
+        requestId: client.post("tools/call", { name: "countdown" }),
+      });
       client.post("tools/list");
     },
   ],
   "http-notification-status-200": ["?", anyRequest],
   "http-ended-session-status-400": ["?", inTurn((client) => client.http("DELETE"), ask("ping"))],
   "http-get-returns-html": ["?", (client) => client.openStream()],
-  "http-any-version-accepted": ["?", (client) => client.send(client.build("ping"), { "mcp-protocol-version": "1999-01-01" })],
-  "http-origin-unchecked": ["?", (client) => client.send(client.build("tools/list"), { origin: FOREIGN_ORIGIN })],
+  "http-any-version-accepted": [
+    "?",
+    (client) => client.send(client.build("ping"), { "mcp-protocol-version": "1999-01-01" }),
+  ],
+  "http-origin-unchecked": [
+    "?",
+    (client) => client.send(client.build("tools/list"), { origin: FOREIGN_ORIGIN }),
+  ],
   "http-event-id-repeated": [
     "?",
     async (client) => {
-      for (const progressToken of ["a", "b"]) await client.call("countdown", { from: 1 }, { _meta: { progressToken } });
+      for (const progressToken of ["a", "b"])
+        await client.call("countdown", { from: 1 }, { _meta: { progressToken } });
     },
   ],
   "http-unknown-method-status-200": ["?", inTurn(discover, ask("acme/unknown"))],
-  "http-bad-request-status-200": ["?", (client) => client.send(client.build("tools/list"), { "mcp-method": "prompts/list" })],
+  "http-bad-request-status-200": [
+    "?",
+    (client) => client.send(client.build("tools/list"), { "mcp-method": "prompts/list" }),
+  ],
 };
 
 async function run(name, options) {
@@ -172,10 +202,13 @@ test("every fault has a scenario, and a name of its own", () => {
 });
 
 describe.each(listFaults())("$name", ({ name, transports, revisions }) => {
-  test.each(transports)("shows over %s in each revision that it claims, and only when it is on", async (transport) => {
-    for (const revision of revisions) {
-      expect(await run(name, { transport, revision }), revision).toEqual([]);
-      expect(await run(name, { transport, revision, fault: name }), revision).toContain(SCENARIOS[name][0]);
-    }
-  });
+  test.each(transports)(
+    "shows over %s in each revision that it claims, and only when it is on",
+    async (transport) => {
+      for (const revision of revisions) {
+        expect(await run(name, { transport, revision }), revision).toEqual([]);
+        expect(await run(name, { transport, revision, fault: name }), revision).toContain(SCENARIOS[name][0]);
+      }
+    },
+  );
 });

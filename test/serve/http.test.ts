@@ -36,7 +36,9 @@ describe("a session", () => {
     for (const body of ["{oops", "[]", '{"method":"notifications/initialized"}']) {
       expect((await client.send(body)).status).toBe(400);
     }
-    const response = await new Promise((resolve) => get(client.url, { headers: { host: "rebound.invalid" } }, resolve));
+    const response = await new Promise((resolve) =>
+      get(client.url, { headers: { host: "rebound.invalid" } }, resolve),
+    );
     expect(response.resume().statusCode).toBe(403);
   });
 
@@ -76,7 +78,9 @@ describe("a session", () => {
 
     const resumed = await client.http("GET", undefined, resumeFrom);
     await resumed.ended;
-    expect(messagesOf(resumed)).toMatchObject([{ result: { content: [{ text: "The client has 0 roots." }] } }]);
+    expect(messagesOf(resumed)).toMatchObject([
+      { result: { content: [{ text: "The client has 0 roots." }] } },
+    ]);
     expect(await symptomsOf(client)).toEqual([]);
   });
 
@@ -121,13 +125,22 @@ describe("a stateless request", () => {
 
   test("gets the status that goes with its error, and never a session", async () => {
     const client = await stateless();
-    const statusOf = async (method, params, headers) => (await client.send(client.build(method, params), headers)).status;
+    const statusOf = async (method, params, headers) =>
+      (await client.send(client.build(method, params), headers)).status;
     expect(await statusOf("tools/list", {}, { "mcp-session-id": "ignored" })).toBe(200);
     expect(await statusOf("resources/read", { uri: "demo://missing" })).toBe(200);
     expect(await statusOf("ping")).toBe(404);
     expect(await statusOf("tools/list", { _meta: { [META.protocolVersion]: undefined } })).toBe(400);
-    expect(await statusOf("tools/list", { _meta: { [META.protocolVersion]: "9" } }, { "mcp-protocol-version": "9" })).toBe(400);
-    expect(await statusOf("tools/call", { name: "count_roots", _meta: { [META.clientCapabilities]: {} } })).toBe(400);
+    expect(
+      await statusOf(
+        "tools/list",
+        { _meta: { [META.protocolVersion]: "9" } },
+        { "mcp-protocol-version": "9" },
+      ),
+    ).toBe(400);
+    expect(
+      await statusOf("tools/call", { name: "count_roots", _meta: { [META.clientCapabilities]: {} } }),
+    ).toBe(400);
     expect((await client.send({ jsonrpc: "2.0", id: 1, result: {} })).status).toBe(400);
     expect(client.sessionId).toBeUndefined();
     expect(await symptomsOf(client)).toEqual([]);

@@ -36,7 +36,8 @@ async function useEverything(client) {
       expect(result.isError, name).toBeUndefined();
     }
   }
-  for (const { uri } of await client.list("resources/list", "resources")) await client.request("resources/read", { uri });
+  for (const { uri } of await client.list("resources/list", "resources"))
+    await client.request("resources/read", { uri });
   const [{ uriTemplate }] = await client.list("resources/templates/list", "resourceTemplates");
   const argument = { name: "n", value: "" };
   await client.request("completion/complete", { ref: { type: "ref/resource", uri: uriTemplate }, argument });
@@ -65,7 +66,13 @@ describe.each(REVISIONS)("in %s", (revision) => {
     const sent = JSON.stringify(client.received);
     const introduced = {
       "2025-03-26": ['"annotations"', '"type":"audio"'],
-      "2025-06-18": ['"title"', '"outputSchema"', '"structuredContent"', '"resource_link"', "elicitation/create"],
+      "2025-06-18": [
+        '"title"',
+        '"outputSchema"',
+        '"structuredContent"',
+        '"resource_link"',
+        "elicitation/create",
+      ],
       "2026-07-28": ['"resultType"', '"ttlMs"', '"x-mcp-header"'],
     };
     for (const [first, marks] of Object.entries(introduced)) {
@@ -85,7 +92,9 @@ describe.each(REVISIONS)("in %s", (revision) => {
     expect(await codeOf("tools/call", { name: 1 })).toBe(-32602);
     expect(await codeOf("tools/call", { name: "constructor" })).toBe(-32602);
     expect(await codeOf("prompts/get", { name: "greet" })).toBe(-32602);
-    expect(await codeOf("resources/read", { uri: "demo://squares/0" })).toBe(isStateless(revision) ? -32602 : -32002);
+    expect(await codeOf("resources/read", { uri: "demo://squares/0" })).toBe(
+      isStateless(revision) ? -32602 : -32002,
+    );
     const { result, error } = await client.call("forecast", { city: "Oslo", days: 8 });
     expect(revision >= "2025-11-25" ? result.isError : error.code === -32602).toBe(true);
     expect(await symptomsOf(client)).toEqual([]);
@@ -93,9 +102,13 @@ describe.each(REVISIONS)("in %s", (revision) => {
 
   test("a batch is served only where the revision has batches", async () => {
     const client = await Client.start({ revision });
-    client.send([client.build("tools/list", {}, "a"), client.build("tools/call", { name: "countdown" }, "b")]);
+    client.send([
+      client.build("tools/list", {}, "a"),
+      client.build("tools/call", { name: "countdown" }, "b"),
+    ]);
     await client.finish();
-    const expected = revision === "2025-03-26" ? [{ id: "a" }, { id: "b" }] : { id: null, error: { code: -32600 } };
+    const expected =
+      revision === "2025-03-26" ? [{ id: "a" }, { id: "b" }] : { id: null, error: { code: -32600 } };
     expect(client.events.at(-1).message).toMatchObject(expected);
   });
 
@@ -120,7 +133,11 @@ describe("envelopes", () => {
     ['{"jsonrpc":"2.0","id":null,"method":"ping"}', null, -32600],
     ['{"jsonrpc":"2.0","id":1.5,"method":"ping"}', null, -32600],
     ['{"jsonrpc":"2.0","id":9,"method":"notifications/initialized"}', 9, -32601],
-    [`{"jsonrpc":"2.0","id":9,"method":"ping","params":{"a":${"[".repeat(300)}${"]".repeat(300)}}}`, null, -32600],
+    [
+      `{"jsonrpc":"2.0","id":9,"method":"ping","params":{"a":${"[".repeat(300)}${"]".repeat(300)}}}`,
+      null,
+      -32600,
+    ],
   ])("%s is refused", async (line, id, code) => {
     const client = await Client.start(HANDSHAKE);
     client.send(line);
@@ -139,7 +156,11 @@ describe("envelopes", () => {
 
   test("ids and tokens beyond 2^53 come back digit for digit", async () => {
     const client = await Client.start(HANDSHAKE);
-    client.post("tools/call", { name: "countdown", _meta: { progressToken: 9007199254740995n } }, 9007199254740993n);
+    client.post(
+      "tools/call",
+      { name: "countdown", _meta: { progressToken: 9007199254740995n } },
+      9007199254740993n,
+    );
     await client.finish();
     expect(client.events.at(-2).raw).toContain('"progressToken":9007199254740995');
     expect(client.events.at(-1).raw).toContain('"id":9007199254740993');
@@ -150,7 +171,9 @@ describe("envelopes", () => {
     const slow = { name: "countdown", _meta: { progressToken: "same" } };
     for (const id of ["a", "a", "b"]) client.post("tools/call", slow, id);
     await client.finish();
-    expect(client.received.filter(({ error }) => error)).toMatchObject([{ id: "a", error: { code: -32600 } }]);
+    expect(client.received.filter(({ error }) => error)).toMatchObject([
+      { id: "a", error: { code: -32600 } },
+    ]);
     expect(client.sent("notifications/progress").map(({ params }) => params.progress)).toEqual([1, 2, 3]);
   });
 
@@ -158,14 +181,20 @@ describe("envelopes", () => {
     const client = await Client.start(STATELESS);
     for (let id = 0; id <= 1000; id++) client.post("subscriptions/listen", { notifications: {} }, id);
     await client.finish();
-    expect(client.received.filter(({ error }) => error)).toMatchObject([{ id: 1000, error: { code: -32603 } }]);
+    expect(client.received.filter(({ error }) => error)).toMatchObject([
+      { id: 1000, error: { code: -32603 } },
+    ]);
   });
 });
 
 describe("the two eras", () => {
   test("a handshake counters an unknown version, and happens once", async () => {
     const client = await Client.start({ ...HANDSHAKE, handshake: false });
-    const offer = { protocolVersion: "2026-07-28", capabilities: {}, clientInfo: { name: "a", version: "1" } };
+    const offer = {
+      protocolVersion: "2026-07-28",
+      capabilities: {},
+      clientInfo: { name: "a", version: "1" },
+    };
     expect((await client.request("ping")).result).toEqual({});
     expect((await client.request("tools/list")).error.code).toBe(-32602);
     expect((await client.request("initialize", {})).error.code).toBe(-32602);
@@ -198,17 +227,20 @@ describe("questions to the client", () => {
     const old = await Client.start({ ...HANDSHAKE, capabilities });
     expect((await old.call("pick_colour", {})).result.isError).toBe(true);
     const stateless = await Client.start({ ...STATELESS, capabilities });
-    expect((await stateless.call("pick_colour", {})).error.data.requiredCapabilities).toEqual({ elicitation: { form: {} } });
+    expect((await stateless.call("pick_colour", {})).error.data.requiredCapabilities).toEqual({
+      elicitation: { form: {} },
+    });
   });
 
-  test.each([{ error: { code: -1, message: "No" } }, { result: { action: "maybe" } }, { result: { action: "accept" } }])(
-    "the answer %j fails the tool",
-    async (answer) => {
-      const client = await Client.start(HANDSHAKE);
-      client.answer = () => answer;
-      expect((await client.call("pick_colour", {})).result.isError).toBe(true);
-    },
-  );
+  test.each([
+    { error: { code: -1, message: "No" } },
+    { result: { action: "maybe" } },
+    { result: { action: "accept" } },
+  ])("the answer %j fails the tool", async (answer) => {
+    const client = await Client.start(HANDSHAKE);
+    client.answer = () => answer;
+    expect((await client.call("pick_colour", {})).result.isError).toBe(true);
+  });
 
   test("a question is withdrawn when its call is cancelled", async () => {
     const client = await Client.start(HANDSHAKE);
@@ -217,16 +249,22 @@ describe("questions to the client", () => {
     const { id } = await client.next(({ method }) => method === "roots/list");
     client.notify("notifications/cancelled", { requestId });
     await client.finish();
-    expect(client.received.at(-1)).toMatchObject({ method: "notifications/cancelled", params: { requestId: id } });
+    expect(client.received.at(-1)).toMatchObject({
+      method: "notifications/cancelled",
+      params: { requestId: id },
+    });
   });
 
   test("a retry must bring its own state, and is asked again for what it leaves out", async () => {
     const client = await Client.start(STATELESS);
-    const attempt = (text, more) => client.request("tools/call", { name: "summarize", arguments: { text }, ...more });
+    const attempt = (text, more) =>
+      client.request("tools/call", { name: "summarize", arguments: { text }, ...more });
     const { requestState } = (await attempt("a")).result;
     const inputResponses = { sampling: ANSWERS["sampling/createMessage"] };
     expect((await attempt("b", { requestState, inputResponses })).error.code).toBe(-32602);
-    expect((await attempt("a", { requestState, inputResponses: {} })).result.resultType).toBe("input_required");
+    expect((await attempt("a", { requestState, inputResponses: {} })).result.resultType).toBe(
+      "input_required",
+    );
     expect((await attempt("a", { requestState, inputResponses })).result.resultType).toBe("complete");
   });
 });
@@ -238,8 +276,12 @@ describe.each(["stdio", "http"])("tasks over %s", (transport) => {
     const task = await client.startTask({ pages: 1, confirm: true });
     await client.taskReaches("input_required", task);
     client.answer = () => ({ result: { action: "decline" } });
-    const results = await Promise.all([client.request("tasks/result", task), client.request("tasks/result", task)]);
-    for (const { result } of results) expect(result).toMatchObject({ isError: true, _meta: { [META.relatedTask]: task } });
+    const results = await Promise.all([
+      client.request("tasks/result", task),
+      client.request("tasks/result", task),
+    ]);
+    for (const { result } of results)
+      expect(result).toMatchObject({ isError: true, _meta: { [META.relatedTask]: task } });
     expect(client.sent("elicitation/create")).toHaveLength(1);
     expect((await client.request("tasks/cancel", task)).error.code).toBe(-32602);
     expect(await client.list("tasks/list", "tasks")).toMatchObject([{ ...task, status: "failed" }]);
@@ -251,11 +293,19 @@ describe.each(["stdio", "http"])("tasks over %s", (transport) => {
     const client = await Client.start({ ...STATELESS, transport, capabilities: WITH_TASKS });
     const task = await client.startTask({ pages: 1, confirm: true });
     const [key] = Object.keys((await client.taskReaches("input_required", task)).inputRequests);
-    await client.send(client.build("subscriptions/listen", { notifications: { taskIds: [task.taskId, "unknown"] } }));
-    await client.request("tasks/update", { ...task, inputResponses: { [key]: { action: "accept", content: {} } } });
+    await client.send(
+      client.build("subscriptions/listen", { notifications: { taskIds: [task.taskId, "unknown"] } }),
+    );
+    await client.request("tasks/update", {
+      ...task,
+      inputResponses: { [key]: { action: "accept", content: {} } },
+    });
     const { params } = await client.next((message) => message.params?.status === "completed");
     expect(params.result.content[0].text).toBe("Built a report. Pages: 1.");
-    const undeclared = await client.request("tasks/get", { ...task, _meta: { [META.clientCapabilities]: {} } });
+    const undeclared = await client.request("tasks/get", {
+      ...task,
+      _meta: { [META.clientCapabilities]: {} },
+    });
     expect(undeclared.error.data.requiredCapabilities).toEqual({ extensions: { [TASKS_EXTENSION]: {} } });
     expect(await symptomsOf(client)).toEqual([]);
   });

@@ -11,7 +11,8 @@ import { checkFile } from "../../src/index.js";
 import { serveHttp } from "../../src/serve/index.js";
 import { createRecording } from "../../src/testing/sdk.js";
 import { matchers } from "../../src/testing/vitest.js";
-import { BIN, scratchFile } from "../record/launch.js";
+import { scratchFile } from "../record/launch.js";
+import { BIN } from "../support/cli.js";
 
 expect.extend(matchers);
 
@@ -46,7 +47,13 @@ describe.each([
     await caller.callTool({ name: "hello" });
 
     const summary = recording.events.map(({ from, message }) => `${from} ${message.method ?? "result"}`);
-    expect(summary).toEqual(["client initialize", "server result", "client notifications/initialized", "client tools/call", "server result"]);
+    expect(summary).toEqual([
+      "client initialize",
+      "server result",
+      "client notifications/initialized",
+      "client tools/call",
+      "server result",
+    ]);
     expect(recording).toConformToMcp();
 
     const path = scratchFile();
@@ -60,17 +67,22 @@ test.each([
   ["v1", () => new ClientV1(INFO), HttpV1],
   ["v2", () => new clientV2.Client(INFO), clientV2.StreamableHTTPClientTransport],
   ["stateless v2", () => new clientV2.Client(INFO, STATELESS), clientV2.StreamableHTTPClientTransport],
-])("a %s client works over a wrapped HTTP transport, and a fault fails the matcher", async (_, client, Transport) => {
-  expect(await recordAgainstServe(client(), Transport)).toConformToMcp({ strict: true });
-  const faulty = await recordAgainstServe(client(), Transport, "progress-invented-token");
-  expect(faulty).not.toConformToMcp();
-  expect(faulty).toConformToMcp({ side: "client" });
-  expect(() => expect(faulty).toConformToMcp()).toThrow(/progressToken[^]*modelcontextprotocol\.io/);
-});
+])(
+  "a %s client works over a wrapped HTTP transport, and a fault fails the matcher",
+  async (_, client, Transport) => {
+    expect(await recordAgainstServe(client(), Transport)).toConformToMcp({ strict: true });
+    const faulty = await recordAgainstServe(client(), Transport, "progress-invented-token");
+    expect(faulty).not.toConformToMcp();
+    expect(faulty).toConformToMcp({ side: "client" });
+    expect(() => expect(faulty).toConformToMcp()).toThrow(/progressToken[^]*modelcontextprotocol\.io/);
+  },
+);
 
 test("a wrapped stdio transport still lets the v2 client find the era", async () => {
   const recording = createRecording();
-  const transport = recording.client(new StdioClientTransport({ command: process.execPath, args: [BIN, "serve"] }));
+  const transport = recording.client(
+    new StdioClientTransport({ command: process.execPath, args: [BIN, "serve"] }),
+  );
   const client = new clientV2.Client(INFO, { versionNegotiation: { mode: "auto" } });
   await client.connect(transport);
   expect(transport.pid).toEqual(expect.any(Number));

@@ -95,13 +95,16 @@ export function classify(value: unknown): Incoming {
     const succeeded = jsonrpc === "2.0" && isObject(result) && !("error" in value);
     return { kind: "response", id, result: succeeded ? result : undefined };
   }
+  if ("result" in value || "error" in value) {
+    // Its id may be that of a request or of a response, so it cannot be echoed.
+    return { kind: "invalid", id: null, reason: "both a method and an outcome", answer: true };
+  }
   const invalid = (reason: string): Incoming => {
     return { kind: "invalid", id: id ?? null, reason, answer: "id" in value || typeof method !== "string" };
   };
   if (jsonrpc !== "2.0") return invalid('jsonrpc must be "2.0"');
   if (typeof method !== "string") return invalid("method must be a string");
   if (params !== undefined && !isObject(params)) return invalid("params must be an object");
-  if ("result" in value || "error" in value) return invalid("a method cannot stand beside a result or error");
   if (!("id" in value)) return { kind: "notification", method, params };
   if (id === undefined) return invalid("id must be a string or an integer");
   return { kind: "request", id, method, params };

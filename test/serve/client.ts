@@ -198,7 +198,7 @@ export class Client {
 
   #take(event) {
     this.events.push({ from: "server", ...event });
-    const value = event.message ?? (/^[{[]/.test(event.raw) ? JSON.parse(event.raw) : []);
+    const value = event.message ?? (event.raw?.startsWith("{") ? JSON.parse(event.raw) : []);
     for (const message of [value].flat()) {
       this.received.push(message);
       const answer = message.method && "id" in message ? this.answer(message) : undefined;

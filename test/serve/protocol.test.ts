@@ -129,7 +129,7 @@ describe("envelopes", () => {
     ['{"jsonrpc":"1.0","id":9,"method":"ping"}', 9, -32600],
     ['{"jsonrpc":"2.0","id":9,"method":5}', 9, -32600],
     ['{"jsonrpc":"2.0","id":9,"method":"ping","params":[]}', 9, -32600],
-    ['{"jsonrpc":"2.0","id":9,"method":"ping","result":{}}', 9, -32600],
+    ['{"jsonrpc":"2.0","id":9,"method":"ping","result":{}}', null, -32600],
     ['{"jsonrpc":"2.0","id":null,"method":"ping"}', null, -32600],
     ['{"jsonrpc":"2.0","id":1.5,"method":"ping"}', null, -32600],
     ['{"jsonrpc":"2.0","id":9,"method":"notifications/initialized"}', 9, -32601],
@@ -142,7 +142,7 @@ describe("envelopes", () => {
     const client = await Client.start(HANDSHAKE);
     client.send(line);
     expect((await client.responseTo(id)).error.code).toBe(code);
-    expect(await symptomsOf(client)).not.toContainEqual(expect.stringMatching(/-/));
+    expect(checkEvents(client.events, { side: "server" }).findings).toEqual([]);
   });
 
   test("a broken notification and a stray response get no answer", async () => {

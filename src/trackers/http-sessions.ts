@@ -82,6 +82,12 @@ function noteIssue({ session, exchange, response, line }: HttpResponse): void {
   latestByEndpoint.set(endpointKey(exchange.request.url), life);
 }
 
+/** Only the answer to `initialize` can issue an id, but a client that takes up a later one did not invent it. */
+function noteLateId({ session, exchange, response, line }: HttpResponse): void {
+  const id = response.headers[HEADER.sessionId];
+  if (id !== undefined && id !== session.id) issued.of(session.capture).ids.set(idKey(exchange, id), line);
+}
+
 function noteStatus({ exchange, response: { status }, line }: HttpResponse, life: SessionLife): void {
   const { method } = exchange.request;
   if (status === 404) life.notFound ??= { line, method };
@@ -105,8 +111,9 @@ export const httpSessions = defineTracker<HttpRequest | HttpResponse | Message>(
       lives.of(subject.session).negotiatedAt = subject.line;
     } else if (isInitialize(subject.exchange)) {
       noteIssue(subject);
-    } else if (named) {
-      noteStatus(subject, lives.of(named));
-    }
+    } else {
+noteLateId(subject);
+if (named) noteStatus(subject, lives.of(named));
+}
   },
 });

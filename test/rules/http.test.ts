@@ -156,6 +156,11 @@ describe("the retry delay", () => {
   });
 });
 
+test("a POST whose body the capture lacks may be another client's initialize", () => {
+  const head = httpRequest(3, "POST", { accept: "application/json, text/event-stream" });
+  expect(brief([...opened(), head, httpResponse(3, 200, { "content-type": "application/json" })])).toEqual([]);
+});
+
 test("a replay may order its members differently", () => {
   const reordered = notification("notifications/message", { data: "two", level: "info" });
   const first = [get(3), httpResponse(3, 200, SSE), event(3, "1", log("one")), event(3, "2", log("two"))];

@@ -102,7 +102,9 @@ function checkUnissuedId({ session, exchange }: HttpRequest, id: string): Verdic
   if (live === undefined || isInitialize(exchange) || lifeOf(session).notFound) return noSubject;
   if (!capture.evidence.start || !capture.evidence.server) return undecided(LACKING.start);
   if (!capture.evidence.headers) return undecided(LACKING.headers);
-  if (whereIssued(capture, exchange, id) !== undefined) return tooManySessions;
+  const issuedAt = whereIssued(capture, exchange, id);
+  if (issuedAt === "forgotten") return tooManySessions;
+  if (issuedAt !== undefined) return undecided("the server itself sent that id");
   return fail({
     pointer,
     message: "The client sent a session id that the server did not issue.",

@@ -1,9 +1,9 @@
 import { BoundedMap } from "../json/bounded-map.js";
 import { keyAt, textKey, type Key } from "../json/key.js";
-import { isArray, isObject, type WireObject } from "../json/value.js";
+import { asObject, isArray, isObject, type WireObject } from "../json/value.js";
 import { peerOf, type Side } from "../spec/side.js";
 import type { Context } from "./format.js";
-import { deliver, type Frame } from "./frame.js";
+import { deliver, sizeOf, type Frame } from "./frame.js";
 import { Launches, type Connections } from "./launches.js";
 import { isResponse, leadOf } from "./methods.js";
 import { guessRequester, inferSender } from "./sender.js";
@@ -22,6 +22,8 @@ interface Entry {
   readonly launches: Launches;
 }
 
+const PARSE_ERROR = -32700;
+const INVALID_REQUEST = -32600;
 const MOST_SERVERS = 256;
 const LOOKAHEAD = 32;
 const LOOKAHEAD_SIZE = 8 * 2 ** 20;
@@ -39,6 +41,9 @@ export class Conversation {
   #queuedSize = 0;
   #connections = 0;
   #line = 1;
+  /** The last lines on which something was passed over, and on which a request was answered. */
+  #skippedAt = 0;
+  #answeredAt = 0;
 
   constructor(context: Context, habits: Habits = {}) {
     this.#context = context;
@@ -56,6 +61,11 @@ export class Conversation {
 
   restart(server = ""): void {
     this.#enqueue({ frame: undefined, from: undefined, launches: this.#launchesOf(server) });
+  }
+
+  /** The log has something on this line that is no message, but may have been sent as one. */
+  skipped(line: number): void {
+    this.#skippedAt = line;
   }
 
   end(): void {
@@ -98,12 +108,13 @@ export class Conversation {
 
   #enqueue(entry: Entry): void {
     this.#queue.push(entry);
-    this.#queuedSize += entry.frame?.size ?? 0;
+    this.#queuedSize += entry.frame ? sizeOf(entry.frame) : 0;
     this.#drain(false);
   }
 
   #dequeue(index: number): void {
-    this.#queuedSize -= this.#queue.splice(index, 1)[0]?.frame?.size ?? 0;
+    const frame = this.#queue.splice(index, 1)[0]?.frame;
+    if (frame) this.#queuedSize -= sizeOf(frame);
   }
 
   #drain(atEnd: boolean): void {
@@ -141,8 +152,18 @@ export class Conversation {
     if (!isArray(frame.message)) launch.observe(from, lead);
     else for (const item of frame.message) if (isObject(item)) launch.observe(from, item);
     this.heard[from] = true;
+    if (isResponse(lead)) this.#noteAnswer(lead, from, frame.line);
     frame.connection = launch.connection;
     deliver(this.#context, frame, from);
+  }
+
+  /** An error without an id may refuse input that the log does not show as a message. */
+  #noteAnswer({ id, error }: WireObject, from: Side, line: number): void {
+    if (id !== undefined && id !== null) return void (this.#answeredAt = line);
+    const code = asObject(error)?.code;
+    if (code === PARSE_ERROR || (code === INVALID_REQUEST && this.#skippedAt > this.#answeredAt)) {
+      this.#context.sink.gap(peerOf(from));
+    }
   }
 
   #following(launches: Launches): WireObject[] {

@@ -21,5 +21,7 @@ export function undecorated(line: string): string {
   if (text.includes("\x1b")) text = text.replace(TERMINAL_CODE, "");
   if (text.charCodeAt(0) === OPEN_BRACE) return text;
   if (text.charCodeAt(0) === BYTE_ORDER_MARK) text = text.slice(1);
+  // Web pages indent with no-break spaces.
+  if (text.includes("\u00a0")) text = text.replace(/^\s+/, (indent) => indent.replaceAll("\u00a0", " "));
   return text.slice(PREFIX.exec(text)?.[0].length);
 }

@@ -1,13 +1,11 @@
-/**
- * Archives list whole HTTP exchanges by their start, so a long GET stream comes before the requests that
- * its events answer. Its events are held back here until the exchange that explains them has been seen.
- */
+/** Turns the whole HTTP exchanges of an archive into events, and leaves out those that are not MCP. */
 import { BoundedMap } from "../json/bounded-map.js";
-import { keyAt, textKey } from "../json/key.js";
+import { textKey } from "../json/key.js";
 import type { Side } from "../spec/side.js";
 import type { HttpRequestHead, HttpResponseHead } from "../trace/event.js";
 import type { Context } from "./format.js";
 import { deliver, isJsonRpc, type Frame } from "./frame.js";
+import { HeldEvents, partnerOf } from "./held-events.js";
 import { isKnownMethod, isResponse, leadOf } from "./methods.js";
 
 export interface RecordedExchange {
@@ -20,28 +18,18 @@ export interface RecordedExchange {
   readonly preview?: string | undefined;
 }
 
-interface Stream {
-  /** The session id, or for HTTP+SSE the address that the client posts to. */
-  scope: string;
-  frames: Frame[];
-}
-
 const MOST_ENDPOINTS = 1024;
-const MOST_STREAMS = 64;
-const MOST_HELD = 10_000;
-const MOST_HELD_SIZE = 16 * 2 ** 20;
 const MCP_PATH = /\/(?:mcp|sse|messages?)\/?$/;
 
 export class Exchanges {
   readonly #context: Context;
   readonly #endpoints = new BoundedMap<string, true>(MOST_ENDPOINTS);
-  #streams: Stream[] = [];
-  #held = 0;
-  #heldSize = 0;
+  readonly #held: HeldEvents;
   #count = 0;
 
   constructor(context: Context) {
     this.#context = context;
+    this.#held = new HeldEvents(context);
   }
 
   /** Returns where to put the frames of the response, or undefined if the exchange is no MCP traffic. */
@@ -49,25 +37,16 @@ export class Exchanges {
     if (!this.#isMcp(recorded)) return undefined;
     const { line, request, body, response } = recorded;
     const exchange = ++this.#count;
+    // In HTTP+SSE, the address that the client posts to stands for the session.
     const scope = request.headers["mcp-session-id"] ?? targetOf(request.url);
     const lead = leadOf(body?.message);
-    const id = keyAt(lead, "id");
-    /** Releases the held events up to the one that shares this body's id, if it is of that kind. */
-    const releasePartner = (wantsResponse: boolean): void =>
-      this.#release(scope, (frames) =>
-        frames.findIndex(({ message }) => {
-          const held = leadOf(message);
-          return held !== undefined && isResponse(held) === wantsResponse && keyAt(held, "id") === id;
-        }),
-      );
-
-    if (request.method === "DELETE") this.#release(scope, (frames) => frames.length - 1);
-    if (lead && id !== undefined && isResponse(lead)) releasePartner(false);
+    if (request.method === "DELETE") this.#held.release(scope);
+    if (lead && isResponse(lead)) this.#held.release(scope, partnerOf(lead));
     this.#send({ line, http: request }, exchange, "client");
     if (body) this.#send(body, exchange, "client");
     else if (request.method === "POST") this.#send({ line, lost: "omitted" }, exchange, "client");
     if (response) this.#send({ line: response.line, http: response.head }, exchange, "server");
-    if (lead && id !== undefined && !isResponse(lead)) releasePartner(true);
+    if (lead && !isResponse(lead)) this.#held.release(scope, partnerOf(lead));
 
     // A resumed stream goes on with requests that have been seen already.
     if (
@@ -77,50 +56,27 @@ export class Exchanges {
     ) {
       return (frame) => this.#send(frame, exchange, "server");
     }
-    const stream: Stream = { scope, frames: [] };
-    return (frame) => this.#hold(stream, frame, exchange, request.url);
+    let streamScope = scope;
+    return (frame) => {
+      const address = frame.sse?.event === "endpoint" ? frame.raw : undefined;
+      if (address !== undefined) {
+        streamScope = targetOf(address, request.url);
+        this.#endpoints.set(pathOf(address, request.url), true);
+      }
+      frame.exchange = exchange;
+      // What is missing must be known before the exchanges that refer to it.
+      if (address !== undefined || frame.lost) deliver(this.#context, frame, "server");
+      else this.#held.add(streamScope, frame);
+    };
   }
 
   end(): void {
-    for (const stream of this.#streams) this.#flush(stream, stream.frames.length);
-    this.#streams = [];
+    this.#held.releaseAll();
   }
 
   #send(frame: Frame, exchange: number, from: Side): void {
     frame.exchange = exchange;
     deliver(this.#context, frame, from);
-  }
-
-  #hold(stream: Stream, frame: Frame, exchange: number, url: string): void {
-    // What is missing must be known before the exchanges that refer to it.
-    if (frame.lost) return this.#send(frame, exchange, "server");
-    if (frame.sse?.event === "endpoint" && frame.raw !== undefined) {
-      stream.scope = targetOf(frame.raw, url);
-      this.#endpoints.set(pathOf(frame.raw, url), true);
-      return this.#send(frame, exchange, "server");
-    }
-    frame.exchange = exchange;
-    if (!this.#streams.includes(stream)) this.#streams.push(stream);
-    stream.frames.push(frame);
-    this.#held++;
-    this.#heldSize += frame.size ?? frame.raw?.length ?? 0;
-    if (this.#held > MOST_HELD || this.#heldSize > MOST_HELD_SIZE || this.#streams.length > MOST_STREAMS)
-      this.end();
-  }
-
-  /** `lastOf` picks the last event to deliver from each stream of the scope, or -1. */
-  #release(scope: string, lastOf: (frames: readonly Frame[]) => number): void {
-    for (const stream of this.#streams)
-      if (stream.scope === scope) this.#flush(stream, lastOf(stream.frames) + 1);
-    this.#streams = this.#streams.filter(({ frames }) => frames.length > 0);
-  }
-
-  #flush(stream: Stream, count: number): void {
-    for (const frame of stream.frames.splice(0, count)) {
-      this.#held--;
-      this.#heldSize -= frame.size ?? frame.raw?.length ?? 0;
-      deliver(this.#context, frame, "server");
-    }
   }
 
   /** Leaves out preflights, redirects, OAuth and the rest of a page's traffic. */

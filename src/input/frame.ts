@@ -63,6 +63,11 @@ export function abridge({ message, line }: Frame): Frame {
   return cutFrame(JSON.stringify(Object.fromEntries([...envelope, ...outcome])), line);
 }
 
+/** What it costs to hold a frame, in characters. */
+export function sizeOf(frame: Frame): number {
+  return frame.size ?? frame.raw?.length ?? 0;
+}
+
 /** Whether a value calls itself JSON-RPC. */
 export function isJsonRpc(value: unknown): boolean {
   if (isArray(value)) return value.some((item) => isObject(item) && item.jsonrpc !== undefined);

@@ -25,7 +25,7 @@ export function hostLogReader(context: Context, log: HostLog): Reader {
       if (frame.lost === "maxMessageBytes") conversation.add(frame, undefined);
       else log.message(frame, prefix, conversation);
     },
-    prose: () => undefined,
+    prose: ({ number }) => conversation.skipped(number),
   });
   const taken = (line: Line): boolean => line.state !== "overlong" && log.line?.(line, conversation) === true;
   return {

@@ -8,7 +8,7 @@ import { openCapture, type Opened } from "./capture.js";
 import { Conversation } from "./conversation.js";
 import { LOG } from "./evidence.js";
 import { noteCutOff, type Context } from "./format.js";
-import { exactFrame, type Frame } from "./frame.js";
+import { exactFrame, sizeOf, type Frame } from "./frame.js";
 import { isResponse, leadOf } from "./methods.js";
 import type { ReadOptions, ReadOutcome } from "./read.js";
 
@@ -69,10 +69,6 @@ class Half {
   }
 }
 
-function sizeOf(frame: Frame): number {
-  return frame.size ?? frame.raw?.length ?? 0;
-}
-
 /**
  * Reads a server's standard input and output, of which one may be missing. Every line is judged as sent.
  * Events carry the name of their file. `sha256` is that of the files' own digests, joined by a line feed.
@@ -94,6 +90,8 @@ export async function readPair(
   }
 
   const conversation = new Conversation(context);
+  // An error without an id cannot be placed, so what it refuses may be yet to come.
+  conversation.skipped(Infinity);
   for (;;) {
     if (client.isShort) await client.fill();
     if (server.isShort) await server.fill();

@@ -9,11 +9,11 @@ import { parseCurl } from "../shell.js";
 import { SSE_FIELD, SseEvents } from "../sse.js";
 
 const COMMAND = /^(?:[^{]{0,120}?[$%>#❯➜+)] +)?(?:\w+=\$\()?curl(?:\.exe)? /;
-const NOTE = /^(?:\* |\*$|[{}] \[\d+ bytes data\])/;
+const NOTE = /^(?:\*\s|\*$|[{}] \[\d+ bytes data\])/;
 const METER = /^\s*\d+ +(?:[\d.]+[kMG]? +){7}(?:[\d:-]{7,8} +){3}\d[\d.]*[kMG]?/;
-const HEAD_START = /^(?:[<>] )?(?:HTTP\/[\d.]+ \d{3}\b|(?:POST|GET|DELETE) \S+ HTTP\/[\d.]+\s*$)/;
+const HEAD_START = /^(?:[<>]\s)?(?:HTTP\/[\d.]+\s\d{3}\b|(?:POST|GET|DELETE)\s\S+\sHTTP\/[\d.]+\s*$)/;
 /** A message on any other line shows that this is some program's log. */
-const FOREIGN = /^(?!data:|\s*[{["]|.*curl |.*(?:^|\s)(?:-d|--data\S*|--json)\b).*"jsonrpc"/;
+const FOREIGN = /^(?!data:|\s*[{["]|.*curl\s|.*(?:^|\s)(?:-d|--data\S*|--json)\b).*"jsonrpc"/;
 const LONGEST_COMMAND = 2 ** 20;
 const MOST_COMMAND_LINES = 500;
 
@@ -75,7 +75,8 @@ function open(context: Context): Reader {
     line(line) {
       if (line.state === "overlong")
         return http.responseFrame({ line: line.number, lost: "maxMessageBytes" });
-      for (const text of command ? [line.text] : segmentsOf(line.text)) segment({ ...line, text });
+      const tidy = line.text.replaceAll("\u00a0", " ").trimEnd();
+      for (const text of command ? [tidy] : segmentsOf(tidy)) segment({ ...line, text });
     },
     end() {
       finder.end();

@@ -49,6 +49,7 @@ class HomeMadeLog implements Finds {
   #heading: { readonly label: string; readonly line: number } | undefined;
   #strays = 0;
   #firstStray = 0;
+  #firstBroken: number | undefined;
 
   constructor(context: Context) {
     this.#context = context;
@@ -62,6 +63,7 @@ class HomeMadeLog implements Finds {
     if (label.includes("stderr") && !this.#proven.has(label) && this.#proven.size > 0) return;
     const frame = this.#vouchFor(found, label);
     if (!frame) return;
+    if (found.abridged === true || found.lost === "damaged") this.#firstBroken ??= found.line;
     if (!this.#isLabelled) return this.#conversation.add(frame, undefined);
     // A logger may have written the file in another encoding than the wire's.
     if (frame.invalidUtf8) frame.invalidUtf8 = false;
@@ -80,6 +82,7 @@ class HomeMadeLog implements Finds {
       );
     }
     if (ELISION.test(text)) return this.#conversation.add({ line: number, lost: "omitted" }, undefined);
+    this.#conversation.skipped(number);
     if (this.#strays++ === 0) this.#firstStray = number;
     const label = text.length > LONGEST_HEADING ? "" : directionIn(text);
     if (isHeading(text, label)) this.#heading = { label, line: number };
@@ -88,12 +91,17 @@ class HomeMadeLog implements Finds {
   end(): string {
     this.#conversation.end();
     const { client, server } = this.#conversation.heard;
+    const { sink } = this.#context;
+    if (this.#firstBroken !== undefined) {
+      sink.note(
+        `The first message that is not whole, valid JSON is on line ${this.#firstBroken}. If it was sent like that, it is a fault: --client FILE and --server FILE judge each line as sent.`,
+      );
+    }
     if (!client && !server) return "unknown";
     if (this.#isLabelled)
       return [...this.#proven].every((label) => /^[^a-z]+$|^\w+ \W+$/.test(label) && hasArrow(label))
         ? "arrows"
         : "labelled";
-    const { sink } = this.#context;
     if (client && server) {
       sink.note(
         "The file does not say who sent each message, so senders were inferred from methods and ids.",

@@ -9,7 +9,7 @@ import { LineSplitter, WINDOW } from "../lines.js";
 /** The data has its own key, or in older releases goes on within the message. */
 const CHUNK =
   /^[^{]{0,100}?msg="\[std(in|out)\]: (?:received|sending) (?:bytes" count=\d+ data="|\d+ bytes: )/;
-const ESCAPE = /(\\(?:x[\da-f]{2}|u[\da-f]{4}|U[\da-f]{8}|.))/;
+const ESCAPE = /\\(?:x[\da-f]{2}|u[\da-f]{4}|U[\da-f]{8}|.)/g;
 const LETTERS = new Map(Object.entries({ a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" }));
 
 export const githubMcpServer: Format = {
@@ -74,11 +74,15 @@ function open(context: Context): Reader {
 function unquoteGo(quoted: string): Buffer {
   const bytes = Buffer.alloc(Buffer.byteLength(quoted));
   let length = 0;
-  for (const [index, part] of quoted.split(ESCAPE).entries()) {
-    if (index % 2 === 0) length += bytes.write(part, length);
-    else if (part.length === 2) length += bytes.write(LETTERS.get(part.charAt(1)) ?? part.charAt(1), length);
-    else if (part.length === 4) length += bytes.write(part.slice(2), length, "hex");
-    else length += bytes.write(String.fromCodePoint(Math.min(parseInt(part.slice(2), 16), 0x10ffff)), length);
+  let start = 0;
+  for (const { index, 0: escape } of quoted.matchAll(ESCAPE)) {
+    length += bytes.write(quoted.slice(start, index), length);
+    start = index + escape.length;
+    const code = parseInt(escape.slice(2), 16);
+    if (escape.length === 2) length += bytes.write(LETTERS.get(escape.charAt(1)) ?? escape.charAt(1), length);
+    else if (escape.length === 4) length = bytes.writeUInt8(code, length);
+    else length += bytes.write(String.fromCodePoint(Math.min(code, 0x10ffff)), length);
   }
+  length += bytes.write(quoted.slice(start), length);
   return bytes.subarray(0, length);
 }

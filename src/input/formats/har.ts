@@ -36,6 +36,7 @@ function open(context: Context): Promise<Reader> {
     skips: (field, entry) =>
       field === BODY &&
       entry.string("request/method") === "GET" &&
+      (entry.number("response/status") ?? 0) < 400 &&
       entry.field("response/headers")?.text.includes("event-stream") === false,
     record: (entry) => readEntry(context, exchanges, entry),
     end: () => exchanges.end(),

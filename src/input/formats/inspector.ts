@@ -6,7 +6,7 @@ import { documentReader } from "../document.js";
 import { EXCERPTS, HTTP_ARCHIVE } from "../evidence.js";
 import { Exchanges } from "../exchanges.js";
 import type { Context, Format, Reader } from "../format.js";
-import type { Frame } from "../frame.js";
+import { sizeOf, type Frame } from "../frame.js";
 import { headersOf } from "../headers.js";
 import { evidentSender, leadOf } from "../methods.js";
 
@@ -43,7 +43,7 @@ function openProtocol(context: Context): Promise<Reader> {
     for (let next = held[0]; next; next = held[0]) {
       if (!isDue(next.due, next.from) && held.length <= MOST_HELD && heldSize <= MOST_HELD_SIZE) return;
       held.shift();
-      heldSize -= next.frame.size ?? 0;
+      heldSize -= sizeOf(next.frame);
       conversation.add(next.frame, next.from);
     }
   }
@@ -68,7 +68,7 @@ function openProtocol(context: Context): Promise<Reader> {
         due: time + (entry.number("duration") ?? 0),
       };
       held.splice(held.findLastIndex(({ due }) => due <= answer.due) + 1, 0, answer);
-      heldSize += answer.frame.size ?? 0;
+      heldSize += sizeOf(answer.frame);
     },
     end() {
       release(() => true);

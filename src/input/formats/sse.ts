@@ -9,7 +9,7 @@ export const sse: Format = {
   advice:
     "Keep the stream open while a client posts requests, or record both sides with `mcp-referee record --url URL`.",
   detect: (head) =>
-    head.has(/^(?:data: ?[{[]|event: ?(?:endpoint|message)$)/) && !head.has(/^(?!data:).*"jsonrpc"/),
+    head.has(/^(?:data: ?[{[]|event: ?(?:endpoint|message)\s*$)/) && !head.has(/^(?!data:).*"jsonrpc"/),
   open,
 };
 
@@ -28,7 +28,7 @@ function open(context: Context): Reader {
   return {
     line({ text, number, state }) {
       if (state === "overlong") conversation.add({ line: number, lost: "maxMessageBytes" }, "server");
-      else events.line(text, number);
+      else events.line(text.trimEnd(), number);
     },
     end() {
       const cutOff = events.end();

@@ -2,6 +2,7 @@
 import { BoundedMap } from "../json/bounded-map.js";
 import { keyAt, textKey, type Key } from "../json/key.js";
 import { asObject, isArray, isObject, type WireObject } from "../json/value.js";
+import { TOOL } from "../judge/version.js";
 import { HEADER } from "../spec/headers.js";
 import { META } from "../spec/names.js";
 import { inRange, isStateless, PROFILES, type Revision } from "../spec/revisions.js";
@@ -12,8 +13,6 @@ import { encodeJson } from "./encode.js";
 import type { Exchange, Link, LinkOptions, SendOptions } from "./link.js";
 import { isSendable, mirroredHeaders } from "./mirror.js";
 import { replyOf, type Reply } from "./reply.js";
-
-export const CLIENT_INFO = { name: "mcp-referee", version: "1" } as const;
 
 const MOST_TOOLS = 10_000;
 /** A server that asks without end must not get answers without end. */
@@ -146,7 +145,7 @@ export class Client {
   #meta(): WireObject {
     return {
       [META.protocolVersion]: this.revision,
-      [META.clientInfo]: CLIENT_INFO,
+      [META.clientInfo]: TOOL,
       [META.clientCapabilities]: this.capabilities,
     };
   }

@@ -1,10 +1,11 @@
 import { describe } from "../json/describe.js";
 import { asObject, isArray, member } from "../json/value.js";
+import { TOOL } from "../judge/version.js";
 import { HEADER } from "../spec/headers.js";
 import { ERROR_CODE } from "../spec/names.js";
 import { isRevision, isStateless } from "../spec/revisions.js";
 import { within } from "../wire/within.js";
-import { Client, CLIENT_INFO, type ClientOptions } from "./client.js";
+import { Client, type ClientOptions } from "./client.js";
 import { openHttp } from "./http-link.js";
 import { DriveError, type Link, type LinkOptions } from "./link.js";
 import { isSendable } from "./mirror.js";
@@ -57,7 +58,7 @@ export async function begin(client: Client): Promise<void> {
 
 /** Sends `initialize` alone, with any version, and takes on the terms of a result. */
 export async function initialize(client: Client, protocolVersion: string): Promise<Reply> {
-  const params = { protocolVersion, capabilities: client.capabilities, clientInfo: CLIENT_INFO };
+  const params = { protocolVersion, capabilities: client.capabilities, clientInfo: TOOL };
   const call = client.start("initialize", params);
   // The server may ask something on this very stream, and the answer needs the session's id.
   void call.exchange?.head.then((head) => {

@@ -17,7 +17,7 @@ const MOST_SETBACKS = 3;
 export interface RunOptions extends ClientOptions {
   readonly tools: ToolSelection;
   /** Arguments by tool name, in place of those built from the tool's schema. */
-  readonly toolArguments: Readonly<Record<string, unknown>>;
+  readonly toolArguments: ReadonlyMap<string, WireObject>;
   readonly onProblem: (problem: Problem) => void;
   readonly onNote: (text: string) => void;
 }

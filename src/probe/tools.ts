@@ -22,7 +22,7 @@ export function chooseTools(run: Run, listed: readonly Item[]): Item[] {
 }
 
 export function argumentsFor(run: Run, { key, definition }: Item): WireObject {
-  return asObject(member(run.options.toolArguments, key) ?? exampleOf(definition.inputSchema)) ?? {};
+  return run.options.toolArguments.get(key) ?? asObject(exampleOf(definition.inputSchema)) ?? {};
 }
 
 export async function callTools(run: Run, tools: readonly Item[]): Promise<void> {

@@ -7,7 +7,7 @@ async function run(target, more = {}) {
   const [problems, notes] = [[], []];
   const { events, options } = recording();
   const hooks = { onProblem: (problem) => problems.push(problem), onNote: (note) => notes.push(note) };
-  await probe(target, { ...options, tools: [], toolArguments: {}, polite: true, ...hooks, ...more });
+  await probe(target, { ...options, tools: [], toolArguments: new Map(), polite: true, ...hooks, ...more });
   const sent = (method) =>
     events.filter(({ message }) => message?.method === method).map(({ message }) => message.params);
   return { problems, notes, sent };
@@ -47,7 +47,10 @@ describe.concurrent("tools", () => {
   });
 
   test("arguments come from the configuration, or else from the schema", async ({ expect }) => {
-    const { sent } = await run(withTools(), { tools: "all", toolArguments: { wipe: { dry: true } } });
+    const { sent } = await run(withTools(), {
+      tools: "all",
+      toolArguments: new Map([["wipe", { dry: true }]]),
+    });
     expect(sent("tools/call").map((params) => params.arguments)).toEqual([{ n: 4 }, { dry: true }]);
   });
 

@@ -1,9 +1,63 @@
 import { UsageError } from "../../judge/usage-error.js";
-import { defineCommand } from "../command.js";
+import { plain } from "../../report/escape.js";
+import { REVISIONS, type Revision } from "../../spec/revisions.js";
+import { defineCommand, last } from "../command.js";
+import { MANY_STRINGS, ONE_STRING } from "../judging.js";
+import { redactPatterns } from "../redact-patterns.js";
+import { deliverReport, loadSettings, verdictFlags } from "../reporting.js";
+import { targetFlags, targetOf, timeoutOf, TOOLS_FLAG, toolsOf } from "../target.js";
+import { print, tell } from "../terminal.js";
+
+const SUMMARY = "Drive a server through its features and judge the traffic";
+const group = "Probe:";
 
 export const probe = defineCommand({
   usage: "probe",
-  summary: "Not built yet",
-  flags: (yargs) => yargs,
-  run: () => Promise.reject(new UsageError("This command is not built yet.")),
+  summary: SUMMARY,
+  flags: (yargs) =>
+    verdictFlags(
+      targetFlags(yargs.usage(`$0 probe -- CMD...\n$0 probe --url URL\n\n${SUMMARY}`))
+        .options({
+          ...TOOLS_FLAG,
+          revision: {
+            ...ONE_STRING,
+            coerce: last<Revision | "all">,
+            choices: [...REVISIONS, "all"],
+            defaultDescription: "the server's newest",
+            group,
+            describe: "The revision to speak; all adds a matrix",
+          },
+          polite: { type: "boolean", group, describe: "Leave out the requests that should be refused" },
+          output: { ...ONE_STRING, alias: "o", group, describe: "Keep the redacted transcript in this file" },
+          redact: { ...MANY_STRINGS, group, describe: "Also redact what matches this pattern (repeatable)" },
+        })
+        .example("$0 probe -- node server.js", "")
+        .example("$0 probe --tools read-only --revision all --url http://127.0.0.1:3000/mcp", ""),
+    ),
+  async run(args) {
+    const { revision, polite, output } = args;
+    if (output === "-" || output === "") throw new UsageError("--output needs the name of a file.");
+    const target = targetOf(args);
+    const settings = loadSettings(args, { side: "server", partial: false });
+    const { config, options, format } = settings;
+    const request = {
+      validator: options,
+      revision,
+      polite,
+      output,
+      redact: redactPatterns([...config.redact, ...(args.redact ?? [])]),
+      tools: toolsOf(args),
+      toolArguments: config.toolArguments,
+      timeoutMs: timeoutOf(args),
+    };
+    const { judgeServer } = await import("../../probe/index.js");
+    const { report, matrix } = await judgeServer(target, request);
+    const exitCode = await deliverReport([report], settings);
+    if (matrix && format === "text") await print(`\n${matrix.split("\n").map(plain).join("\n")}\n`);
+    else if (matrix) tell(matrix);
+    if (output === undefined && report.findings.length > 0 && format === "text") {
+      tell("Add --output FILE to keep the transcript that these line numbers refer to.");
+    }
+    return exitCode;
+  },
 });

@@ -1,0 +1,116 @@
+/** The flags that name a server and say how to drive it, shared by probe, fuzz and replay. */
+import type { Argv, InferredOptionTypes, Options } from "yargs";
+import type { HttpTarget, Target } from "../drive/target.js";
+import type { ToolSelection } from "../drive/tools.js";
+import { UsageError } from "../judge/usage-error.js";
+import type { Headers } from "../trace/event.js";
+import { last } from "./command.js";
+import { MANY_STRINGS, ONE_STRING } from "./judging.js";
+
+const group = "Server:";
+const DEFAULT_TIMEOUT_MS = 15_000;
+/** A bare number below this was surely meant as seconds. */
+const SHORTEST_BARE_MS = 20;
+const LONGEST_MS = 24 * 3_600_000;
+const HEADER_LINE = /^([!#$%&'*+.^_`|~\w-]+):([\t\x20-\x7e]*)$/;
+const UNITS = new Map([
+  ["ms", 1],
+  ["s", 1000],
+  ["m", 60_000],
+  ["h", 3_600_000],
+]);
+
+const TARGET = {
+  url: { ...ONE_STRING, group, describe: "The endpoint of an HTTP server, in place of -- CMD..." },
+  header: { ...MANY_STRINGS, group, describe: 'Send "NAME: VALUE" with each HTTP request (repeatable)' },
+  transport: {
+    ...ONE_STRING,
+    coerce: last<HttpTarget["transport"]>,
+    choices: ["auto", "http", "sse"],
+    defaultDescription: "auto",
+    group,
+    describe: "Streamable HTTP, the older HTTP+SSE, or whichever --url answers",
+  },
+  timeout: { ...ONE_STRING, group, describe: "The limit of each wait: 30s, 2m, or milliseconds" },
+} as const satisfies Record<string, Options>;
+
+export const TOOLS_FLAG = {
+  tools: {
+    ...MANY_STRINGS,
+    defaultDescription: "none",
+    group,
+    describe: "The tools that may be called: NAME,NAME or read-only or all",
+  },
+} as const satisfies Record<string, Options>;
+
+export type TargetFlags = InferredOptionTypes<typeof TARGET>;
+
+export function targetFlags<T>(yargs: Argv<T>, defaultTimeoutMs = DEFAULT_TIMEOUT_MS): Argv<T & TargetFlags> {
+  const timeout = { ...TARGET.timeout, defaultDescription: `${defaultTimeoutMs / 1000}s` };
+  return yargs.options({ ...TARGET, timeout }) as Argv<T & TargetFlags>;
+}
+
+export function targetOf(args: TargetFlags & { readonly "--"?: unknown }): Target {
+  const [command, ...rest] = Array.isArray(args["--"]) ? args["--"].map(String) : [];
+  const { url, header, transport } = args;
+  if (url !== undefined && command !== undefined)
+    throw new UsageError("Give either --url or a command, not both.");
+  if (url !== undefined) return httpTarget(url, parseHeaders(header ?? []), transport ?? "auto");
+  if (!command)
+    throw new UsageError("Name a server: its command after --, as in -- node server.js, or its --url.");
+  if (header ?? transport)
+    throw new UsageError(`${header ? "--header" : "--transport"} applies only with --url.`);
+  return { transport: "stdio", command, args: rest };
+}
+
+export function timeoutOf({ timeout }: TargetFlags, defaultMs = DEFAULT_TIMEOUT_MS): number {
+  if (timeout === undefined) return defaultMs;
+  const ms = parseDuration("--timeout", timeout, "ms");
+  if (ms >= SHORTEST_BARE_MS || timeout.endsWith("ms")) return ms;
+  throw new UsageError(
+    `--timeout counts milliseconds unless it has a unit. Did you mean ${parseFloat(timeout)}s?`,
+  );
+}
+
+/** In milliseconds. A number without a unit is in `bareUnit`. */
+export function parseDuration(flag: string, text: string, bareUnit: "ms" | "s"): number {
+  const [, amount, unit = bareUnit] = /^(\d+(?:\.\d+)?)(ms|s|m|h)?$/.exec(text) ?? [];
+  const ms = Math.ceil(Number(amount) * (UNITS.get(unit) ?? NaN));
+  if (ms > 0 && ms <= LONGEST_MS) return ms;
+  throw new UsageError(
+    `${flag} must be a time of up to a day, such as 500ms, 30s or 2m, but it is "${text}".`,
+  );
+}
+
+export function toolsOf({ tools = [] }: { readonly tools?: readonly string[] | undefined }): ToolSelection {
+  const names = [...new Set(tools.flatMap((list) => list.split(",")).map((name) => name.trim()))].filter(
+    Boolean,
+  );
+  const word = names.find((name) => name === "all" || name === "read-only");
+  if (word && names.length > 1) throw new UsageError(`--tools ${word} cannot be combined with other values.`);
+  return word ?? names;
+}
+
+function httpTarget(text: string, headers: Headers, transport: HttpTarget["transport"]): HttpTarget {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol !== "http:" && url?.protocol !== "https:") {
+    throw new UsageError("--url must start with http:// or https://, as in http://127.0.0.1:3000/mcp.");
+  }
+  if (url.username || url.password) {
+    throw new UsageError(
+      '--url must hold no user or password. Pass them with --header "Authorization: ...".',
+    );
+  }
+  return { transport, url, headers };
+}
+
+function parseHeaders(lines: readonly string[]): Headers {
+  const entries = lines.map((line, index) => {
+    const [, name, value = ""] = HEADER_LINE.exec(line) ?? [];
+    // The text is not repeated, since it may be a credential.
+    if (!name)
+      throw new UsageError(`--header takes "NAME: VALUE" in ASCII, but number ${index + 1} is not that.`);
+    return [name.toLowerCase(), value.trim()] as const;
+  });
+  return Object.fromEntries(entries);
+}

@@ -31,7 +31,7 @@ export class LiveJudge {
   readonly #digest = createHash("sha256");
   #isStored: boolean;
 
-  /** Throws an OutputError if the transcript cannot be started. */
+  /** Throws a UsageError if the transcript cannot be started. */
   constructor({ validator, output, redact, observer }: LiveJudgeOptions) {
     this.#engine = createEngine(validator, observer);
     this.#redactor = createRedactor(redact);

@@ -110,7 +110,7 @@ async function attempt(
 }
 
 async function takeSteps(run: Run, polite: boolean, listed: Set<string>): Promise<void> {
-  const harmless = run.isStateless ? "server/discover" : "ping";
+  const { harmless } = run;
   // Zero and strings are the legal ids that servers most often lose.
   await run.ask(harmless, undefined, { id: 0 });
   await run.ask(harmless, undefined, { id: "probe" });
@@ -123,19 +123,10 @@ async function takeSteps(run: Run, polite: boolean, listed: Set<string>): Promis
   await callTools(run, tools);
   await listTasks(run);
   await unsubscribe();
-  await cancelAtOnce(run, harmless);
   if (!run.isStateless) await (await run.client()).notify("notifications/roots/list_changed");
   // An answer now shows that the server survived the notifications.
   await run.ask(harmless);
   if (!polite) await sendRefusals(run, catalogue, tools);
-}
-
-/** The response may cross the cancellation, and either way the server has to carry on. */
-async function cancelAtOnce(run: Run, method: string): Promise<void> {
-  const call = (await run.client()).start(method);
-  // Over HTTP, the cancellation must not get there before the request.
-  await Promise.race([call.exchange?.head, call.reply]);
-  call.cancel();
 }
 
 function report(error: unknown, { onProblem }: ProbeOptions): void {

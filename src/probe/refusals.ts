@@ -24,6 +24,7 @@ export async function sendRefusals(run: Run, catalogue: Catalogue, tools: readon
   await challengeFeatures(run, catalogue);
   await challengeTools(run, tools);
   await challengeTasks(run);
+  await cancelTooLate(run);
   if (run.isStateless) await challengeMeta(run);
   const { transport } = run.target;
   if (transport !== "stdio") await withHeaders(run, "a foreign Origin", { origin: FOREIGN_ORIGIN });
@@ -76,6 +77,15 @@ async function challengeTasks(run: Run): Promise<void> {
   }
 }
 
+/** Any client's cancellation may lose the race with the response, and the server has to shrug it off. */
+async function cancelTooLate(run: Run): Promise<void> {
+  if (run.isStateless && run.target.transport !== "stdio") return;
+  const requestId = "cancelled-too-late";
+  await run.ask(run.harmless, undefined, { id: requestId });
+  await (await run.client()).notify("notifications/cancelled", { requestId });
+  await run.ask(run.harmless);
+}
+
 async function challengeMeta(run: Run): Promise<void> {
   await run.challenge(
     "an unknown version",
@@ -88,9 +98,8 @@ async function challengeMeta(run: Run): Promise<void> {
   });
 }
 
-/** Sends the most harmless request of the era with changed headers. */
 function withHeaders(run: Run, what: string, headers: HeaderChanges): Promise<void> {
-  return run.challenge(what, run.isStateless ? "server/discover" : "ping", undefined, { headers });
+  return run.challenge(what, run.harmless, undefined, { headers });
 }
 
 async function challengeMirrors(run: Run, tools: readonly Item[]): Promise<void> {

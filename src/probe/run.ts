@@ -55,6 +55,11 @@ export class Run {
     return isStateless(this.revision);
   }
 
+  /** The request of the era that needs no params and changes nothing. */
+  get harmless(): string {
+    return this.isStateless ? "server/discover" : "ping";
+  }
+
   /** Whether the server declares the capability at this path. Without any declaration, the lists are tried. */
   declares(...path: string[]): boolean {
     if (!this.#declared) return ["tools", "resources", "prompts"].includes(path.join("."));

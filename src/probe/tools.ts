@@ -5,8 +5,11 @@ import { plural, quote } from "../json/describe.js";
 import { asObject, isArray, member, type WireObject } from "../json/value.js";
 import { within } from "../wire/within.js";
 import { someOf, type Item } from "./lists.js";
-import type { Run } from "./run.js";
+import { nameOf, type Run } from "./run.js";
 import { callAsTask, followTask, taskSupportOf } from "./tasks.js";
+
+/** A tool with quicker steps than this would only race its cancellation, which proves nothing. */
+const SHORTEST_STEP_MS = 100;
 
 /** The tools that may be called. It tells the user of the others. */
 export function chooseTools(run: Run, listed: readonly Item[]): Item[] {
@@ -32,31 +35,34 @@ export async function callTools(run: Run, tools: readonly Item[]): Promise<void>
     const support = taskSupportOf(run, tool);
     if (support !== "forbidden") noteFailure(run, tool, await callAsTask(run, params));
     if (support === "required") continue;
-    let hasProgress = false;
+    const moments: number[] = [];
     const stop = (await run.client()).onNotification((method) => {
-      hasProgress ||= method === "notifications/progress";
+      if (method === "notifications/progress" && moments.length < 2) moments.push(performance.now());
     });
     const reply = await run.ask("tools/call", { ...params, _meta: run.invitation() });
     stop();
+    const [first = Infinity, second = performance.now()] = moments;
     const result = resultOf(reply);
     const isTask = run.isStateless && result?.resultType === "task";
     noteFailure(run, tool, isTask ? await followTask(run, params, result) : reply);
-    if (!hasProgress || hasCancelled || !result || isTask) continue;
+    if (second - first < SHORTEST_STEP_MS || hasCancelled || !result || isTask) continue;
     hasCancelled = true;
-    await cancelMidway(run, params);
+    await cancelMidway(run, params, second - first);
   }
 }
 
-/** A tool that reports progress runs long enough to be cancelled while it works. */
-async function cancelMidway(run: Run, params: WireObject): Promise<void> {
+/** Cancels at the first progress, and stays for a little more than a step to hear whether the tool goes on. */
+async function cancelMidway(run: Run, params: WireObject, stepMs: number): Promise<void> {
   const client = await run.client();
   const call = client.start("tools/call", { ...params, _meta: run.invitation() });
-  const stop = client.onNotification((method) => {
-    if (method === "notifications/progress") call.cancel();
+  const stop = client.onNotification((method, { progressToken }) => {
+    if (method === "notifications/progress" && progressToken === call.progressToken) call.cancel();
   });
-  await within(client.timeoutMs / 2, call.reply);
+  const reply = await call.reply;
   stop();
-  call.cancel();
+  if (reply.kind === "cancelled") await within(Math.min(stepMs * 1.5, client.timeoutMs), client.link.ended);
+  else if (reply.kind !== "result" && reply.kind !== "error")
+    await run.report(nameOf("tools/call", params), reply);
 }
 
 function noteFailure(run: Run, { key }: Item, reply: Reply | undefined): void {

@@ -70,6 +70,14 @@ describe.concurrent("tools", () => {
     );
   });
 
+  test("one with slow steps is called again and cancelled at its first progress", async ({ expect }) => {
+    const slow =
+      withTools(`send({ method: "notifications/progress", params: { ...m.params._meta, progress: 1 } });
+      return state.once ??= setTimeout(reply, 600, { content: [] })`);
+    const { sent, problems } = await run(slow, { tools: ["wipe"] });
+    expect([sent("tools/call").length, sent("notifications/cancelled").length, problems]).toEqual([2, 1, []]);
+  });
+
   test("after a crash, the rest is probed on a new server", async ({ expect }) => {
     const crashing = withTools(
       `if (m.params.name === "wipe") return reply({}); console.error("Boom"); process.exit(2)`,

@@ -65,12 +65,12 @@ export const logOptInTracker = defineTracker({
   era: "stateless",
   abridged: true,
   update({ kind, session, meta, request: record }) {
-    if (!record) return;
     if (kind === "request") {
-      if (meta?.[META.logLevel] !== undefined) count(session, counted.of(record).rank, 1);
+      // A request with an unusable id has no record and no answer, so it opts in for good.
+      if (meta?.[META.logLevel] !== undefined) count(session, record ? counted.of(record).rank : 0, 1);
       return;
     }
-    const entry = counted.peek(record);
+    const entry = record && counted.peek(record);
     if (!entry) return;
     count(session, entry.rank, -1);
     entry.rank = undefined;

@@ -70,14 +70,15 @@ export function reportedOn(message: Message): Holder | "contested" | undefined {
 
 function open({ session, from, line, meta, request: record }: Message): void {
   const token = keyAt(meta, "progressToken");
-  if (token === undefined || !record) return;
+  if (token === undefined) return;
   const tokens = (tables.of(session)[from] ??= {
     active: new BoundedMap(session.capture.budgets.maxPending),
     ended: new BoundedMap(MAX_ENDED),
   });
   const contested = tokens.active.has(token) || tokens.ended.get(token)?.contested === true;
   const holder: Holder = { token, line, contested, request: record, ended: undefined, last: undefined };
-  holders.of(record).holder = holder;
+  // A request with an unusable id has no record, but its token was given all the same.
+  if (record) holders.of(record).holder = holder;
   tokens.ended.delete(token);
   tokens.active.set(token, holder);
 }

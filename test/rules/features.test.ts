@@ -174,6 +174,16 @@ describe("logging", () => {
     );
   });
 
+  test("a request with an unusable id still opts in", () => {
+    const call = statelessRequest(null, "tools/call", {
+      name: "work",
+      _meta: { "io.modelcontextprotocol/logLevel": "info" },
+    });
+    expect(brief([...discovery({ tools: {}, logging: {} }), client(call), log("x")])).toEqual([
+      "3 error client request-id-valid",
+    ]);
+  });
+
   test("a partial capture may lack the request that opted in", () => {
     expect(brief([...discovery({ logging: {} }), log("x")], { partial: true })).toEqual([]);
   });

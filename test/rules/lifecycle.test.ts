@@ -204,6 +204,12 @@ describe("progress", () => {
     expect(brief(events)).toContain("5 warning server progress-stops-at-response");
   });
 
+  test("a request with an unusable id still gives its token", () => {
+    expect(brief([...handshake(), call(null, { progressToken: "p" }), progress("p", 1)])).toEqual([
+      "4 error client request-id-valid",
+    ]);
+  });
+
   test("each side has tokens of its own", () => {
     const roots = server(request(1, "roots/list", { _meta: { progressToken: "p" } }));
     expect(brief([...handshake(LATEST, { client: { roots: {} } }), working[3], roots])).toEqual([]);

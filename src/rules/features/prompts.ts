@@ -4,7 +4,6 @@ import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../e
 import { describe, quote } from "../../json/describe.js";
 import { childPointer } from "../../json/pointer.js";
 import { asObject, isArray, member, type WireObject } from "../../json/value.js";
-import type { Message } from "../../session/subject.js";
 import type { ContractFault } from "../../spec/contracts/types.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { listingOf, promptTracker } from "../../trackers/prompts.js";

@@ -61,6 +61,8 @@ const cancellationNamesOpenRequest = defineRule({
   why: "A cancellation after the response has no effect. If it is routine, a timer or an abort handler is being left behind.",
   fix: "Clear timeouts and abort handlers when the response arrives.",
   on: [CANCELLED],
+  // A request that was answered with a task has a rule of its own.
+  yields: true,
   needs: ["order"],
   check(message) {
     const target = endsSubscription(message) ? undefined : targetOf(message, message.from);

@@ -68,3 +68,8 @@ function isMirrorable(type: unknown): boolean {
   const types = [type].flat().filter((name) => name !== "null");
   return types.length > 0 && types.every((name) => MIRRORABLE.includes(name));
 }
+
+/** Whether a client has to drop the tool. */
+export function isInvalid({ flaws }: HeaderAnnotations): boolean {
+  return flaws.some((flaw) => flaw.kind !== "untyped");
+}

@@ -2,11 +2,10 @@
 import { defineSlot, defineTracker } from "../engine/tracker.js";
 import { notification, result } from "../engine/trigger.js";
 import { keyAt, textKey, type Key } from "../json/key.js";
-import { asObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
-import type { RequestRecord, Session } from "../session/types.js";
+import type { Capture, RequestRecord, Session } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
-import { pageIn, type ToolPage } from "./tool-pages.js";
+import { readPage, type ToolPage } from "./tool-pages.js";
 
 /** One page, linked to those that came before it in the same pass through the list. */
 export interface Listing {
@@ -47,6 +46,15 @@ export const catalogues = defineSlot<Session, Catalogue>("session", () => ({
   changedAt: 0,
 }));
 
+/** What one result does to the catalogue, worked out once, so that it does not matter who asks first. */
+interface Step {
+  readonly message: Message;
+  readonly listing: Listing | undefined;
+  readonly before: Listing | undefined;
+}
+
+const latest = defineSlot<Capture, { step?: Step }>("capture", () => ({}));
+
 /** Over HTTP, a list may differ by credentials, which some clients put in the address. */
 export function audienceOf({ exchange }: RequestRecord, session: Session): string | undefined {
   if (exchange === undefined || !session.shared) return undefined;
@@ -68,8 +76,18 @@ export function pagesOf(listing: Listing | undefined): Listing[] {
 
 /** What the session's listing becomes with this `tools/list` result. */
 export function listingWith(message: Message): Listing | undefined {
+  return stepOf(message).listing;
+}
+
+function stepOf(message: Message): Step {
+  const memo = latest.of(message.session.capture);
+  if (memo.step?.message === message) return memo.step;
+  return (memo.step = { message, listing: extend(message), before: catalogues.of(message.session).complete });
+}
+
+function extend(message: Message): Listing | undefined {
   const { request, session, body, line } = message;
-  const page = pageIn(message);
+  const page = readPage(message);
   if (page === undefined || request === undefined) return undefined;
   const { current, changedAt } = catalogues.of(session);
   const cursor = keyAt(request.params, "cursor");
@@ -99,9 +117,10 @@ function expiryOf({ revision, event, body }: Message): number | undefined {
 
 /** A completed pass and the one before it, when both were made for the same caller. */
 export function passesToCompare(message: Message): { before: Listing; after: Listing } | undefined {
-  const before = catalogues.peek(message.session)?.complete;
-  const after = before && listingWith(message);
-  return after && isComplete(after) && after.audience === before.audience ? { before, after } : undefined;
+  const { before, listing: after } = stepOf(message);
+  return before && after && isComplete(after) && after.audience === before.audience
+    ? { before, after }
+    : undefined;
 }
 
 /** Undefined when some cannot be read, or were dropped. */
@@ -130,7 +149,3 @@ export const toolListingTracker = defineTracker({
     if (isComplete(listing)) catalogue.complete = listing;
   },
 });
-
-export function declaresToolChanges(session: Session): boolean {
-  return asObject(session.capabilities.server?.tools)?.listChanged === true;
-}

@@ -5,7 +5,7 @@ import { asObject, isArray, isObject, type WireObject } from "../json/value.js";
 import { headerAnnotationsOf, NO_ANNOTATIONS, type HeaderAnnotations } from "../schema/header-annotations.js";
 import { prepareSchema, redactedBelow, type PreparedSchema } from "../schema/index.js";
 import type { Message } from "../session/subject.js";
-import type { Capture, RequestRecord } from "../session/types.js";
+import type { Capture } from "../session/types.js";
 import { isStateless, PROFILES } from "../spec/revisions.js";
 
 /** `unreadable`: it is no object, or a part of it was redacted. */
@@ -34,7 +34,6 @@ export interface PageContent {
 }
 
 export interface ToolPage {
-  readonly digest: string;
   /** Undefined once it was dropped to make room. */
   content: PageContent | undefined;
 }
@@ -50,7 +49,7 @@ class PageStore {
   intern(text: string, read: () => PageContent): ToolPage {
     const digest = textKey(text);
     const known = this.#entries.get(digest);
-    const entry = known ?? { page: { digest, content: read() }, size: Math.max(text.length, LEAST_SIZE) };
+    const entry = known ?? { page: { content: read() }, size: Math.max(text.length, LEAST_SIZE) };
     if (known === undefined) this.#makeRoom(entry.size);
     // The map's order is that of the latest listing.
     this.#entries.delete(digest);
@@ -71,29 +70,17 @@ class PageStore {
 }
 
 const store = defineSlot<Capture, PageStore>("capture", () => new PageStore());
-const latest = defineSlot<RequestRecord, { line: number; page: ToolPage | undefined }>("request", () => ({
-  line: 0,
-  page: undefined,
-}));
 
 /** The page in a `tools/list` result; undefined when it has no array of tools. */
-export function pageIn(message: Message): ToolPage | undefined {
+export function readPage(message: Message): ToolPage | undefined {
   const tools = message.body?.tools;
-  if (!isArray(tools) || message.request === undefined) return undefined;
-  const memo = latest.of(message.request);
-  if (memo.line !== message.line || memo.page?.content === undefined) {
-    const text = JSON.stringify([
-      message.revision,
-      redactedBelow(message.event.redacted, "/result/tools"),
-      tools,
-    ]);
-    memo.line = message.line;
-    memo.page = store.of(message.session.capture).intern(text, () => readPage(tools, message));
-  }
-  return memo.page;
+  if (!isArray(tools)) return undefined;
+  const redacted = redactedBelow(message.event.redacted, "/result/tools");
+  const text = JSON.stringify([message.revision, redacted, tools]);
+  return store.of(message.session.capture).intern(text, () => readContent(tools, message));
 }
 
-function readPage(entries: readonly unknown[], message: Message): PageContent {
+function readContent(entries: readonly unknown[], message: Message): PageContent {
   const tools = entries.flatMap((entry, index) => (isObject(entry) && readTool(entry, index, message)) || []);
   const byName = new Map<string, ToolDefinition | "ambiguous">();
   for (const tool of tools) {

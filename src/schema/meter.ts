@@ -18,6 +18,9 @@ export function spend(meter: Meter, steps: number): void {
 const RESERVED_BUDGETS = 4;
 const FLAT_SHARE = 1000;
 
+/** Padding a schema beyond this buys no larger share. */
+const MOST_COUNTED_SUBSCHEMAS = 1000;
+
 /**
  * Keeps an input from repeating a costly validation without end. Each validation has a share in proportion
  * to its schema and value. What it spends beyond that comes out of one reserve for the whole input.
@@ -51,5 +54,5 @@ function shareOf(root: unknown, subschemas: number): number {
     else if (isArray(value)) for (const item of value) waiting.push(item);
     else if (isObject(value)) for (const entry of Object.entries(value)) waiting.push(...entry);
   }
-  return FLAT_SHARE + values * (64 + 4 * subschemas) + 16 * characters;
+  return FLAT_SHARE + values * (64 + 4 * Math.min(subschemas, MOST_COUNTED_SUBSCHEMAS)) + 16 * characters;
 }

@@ -2,6 +2,7 @@
 import { defineSlot, defineTracker, type Tracker } from "../engine/tracker.js";
 import { notification, request, result } from "../engine/trigger.js";
 import { BoundedMap } from "../json/bounded-map.js";
+import { shorten } from "../json/describe.js";
 import { keyAt } from "../json/key.js";
 import { asObject, isObject, type WireObject } from "../json/value.js";
 import { redactedBelow, type SchemaOutcome } from "../schema/index.js";
@@ -147,9 +148,17 @@ function rememberTask(message: Message, body: WireObject): void {
   if (key === undefined || call === undefined) return;
   const { capture } = message.session;
   const tasks = taskCalls.of(capture);
-  tasks.set(key, call);
+  tasks.set(key, { binding: call.binding, fit: withoutValues(call.fit) });
   if (tasks.overflowed)
     capture.note("So many tools ran as tasks that a late result of an early one is not checked.");
+}
+
+/** A task outlives its request, whose arguments may be large. */
+function withoutValues(fit: Fit): Fit {
+  if (fit.status === "valid") return { status: "valid", formats: [] };
+  if (fit.status !== "invalid") return fit;
+  const violations = fit.violations.map(({ pointer }) => ({ pointer: shorten(pointer), expected: "", actual: undefined }));
+  return { status: "invalid", violations };
 }
 
 /** It validates even when no rule asks, so that each rule finds the same steps left whichever are off. */

@@ -1,5 +1,5 @@
 /** Validates values against JSON Schemas that come from the wire. Synchronous, bounded, and offline. */
-import { budgetFlag, type BudgetName, type Budgets } from "../json/budgets.js";
+import { type BudgetName, type Budgets } from "../json/budgets.js";
 import { textKey } from "../json/key.js";
 import { Applier, budgetBehind } from "./apply.js";
 import { hide } from "./hidden.js";
@@ -65,7 +65,12 @@ function serialized(schema: unknown): string | undefined {
 }
 
 export function overSchemaBudget(budget: BudgetName): SchemaOutcome & { readonly status: "unchecked" } {
-  return { status: "unchecked", reason: `the schema needs more than ${budgetFlag(budget)} allows`, budget };
+  return {
+    status: "unchecked",
+    reason:
+      budget === "maxSchemaDepth" ? "a schema nests too deep" : "applying a schema takes too many steps",
+    budget,
+  };
 }
 
 class LazySchema implements PreparedSchema {

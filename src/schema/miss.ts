@@ -64,7 +64,10 @@ export function closestOf(faults: readonly Fault[], value: unknown): Fault {
   const [first] = deepest;
   if (first === undefined) return fault("no value, since the schema offers no alternative", value);
   const rivals = deepest.filter(({ path }) => path.every((key, index) => key === first.path[index]));
-  const expected = either([...new Set(rivals.map((rival) => rival.expected))]);
+  const choices = [...new Set(rivals.map((rival) => rival.expected))];
+  const expected = choices.some((choice) => choice.includes(" or "))
+    ? choices.join(", or ")
+    : either(choices);
   return { ...first, expected: expected.length > 400 ? first.expected : expected };
 }
 

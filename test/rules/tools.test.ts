@@ -1,8 +1,25 @@
 import { describe, expect, test } from "vitest";
 import { referenceBomb } from "../schema/support.js";
 import {
-  brief, CACHE_HINTS, client, error, handshake, httpHandshake, httpRequest, httpResponse, judge, notification, post,
-  postHeaders, request, result, server, SESSION_ID, STATELESS, statelessRequest, statelessResult,
+  brief,
+  CACHE_HINTS,
+  client,
+  error,
+  handshake,
+  httpHandshake,
+  httpRequest,
+  httpResponse,
+  judge,
+  notification,
+  post,
+  postHeaders,
+  request,
+  result,
+  server,
+  SESSION_ID,
+  STATELESS,
+  statelessRequest,
+  statelessResult,
 } from "../support/traffic.js";
 
 const REVISION = "2025-11-25";
@@ -12,10 +29,19 @@ const FITS = "structured-content-fits-schema";
 
 const object = (properties = {}) => ({ type: "object", properties });
 const tool = (temp: object = { type: "number" }, more = {}) => ({
-  name: "weather", inputSchema: object(), outputSchema: object({ temp }), ...more,
+  name: "weather",
+  inputSchema: object(),
+  outputSchema: object({ temp }),
+  ...more,
 });
-const output = (temp) => ({ content: [{ type: "text", text: JSON.stringify({ temp }) }], structuredContent: { temp } });
-const list = (id, tools, more = {}) => [client(request(id, "tools/list")), server(result(id, { tools }), more)];
+const output = (temp) => ({
+  content: [{ type: "text", text: JSON.stringify({ temp }) }],
+  structuredContent: { temp },
+});
+const list = (id, tools, more = {}) => [
+  client(request(id, "tools/list")),
+  server(result(id, { tools }), more),
+];
 const call = (id, temp, more = {}) => [
   client(request(id, "tools/call", { name: "weather" })),
   server(result(id, output(temp)), more),
@@ -26,7 +52,9 @@ describe("the schema in force", () => {
   test("is the one listed in the call's own session", () => {
     const session = (temp) => [...handshake(), ...list(2, [tool(temp)])];
     const events = [...on("a", session({ type: "null" })), ...on("b", session({ type: "number" }))];
-    expect(brief([...events, ...on("b", call(3, 18)), ...on("a", call(3, 18))])).toEqual([`14 error server ${FITS}`]);
+    expect(brief([...events, ...on("b", call(3, 18)), ...on("a", call(3, 18))])).toEqual([
+      `14 error server ${FITS}`,
+    ]);
   });
 
   test("is unknown when two different tools share the name", () => {
@@ -35,13 +63,20 @@ describe("the schema in force", () => {
   });
 
   test("is unknown after a list that a logger cut short", () => {
-    const events = [...handshake(), ...list(2, [tool()]), ...list(3, [], { abridged: true }), ...call(4, "warm")];
+    const events = [
+      ...handshake(),
+      ...list(2, [tool()]),
+      ...list(3, [], { abridged: true }),
+      ...call(4, "warm"),
+    ];
     expect(brief(events)).toEqual([]);
   });
 
   test("is unknown when a part of it was redacted", () => {
     const redacted = ["/result/tools/0/outputSchema/properties/temp/const"];
-    expect(brief([...handshake(), ...list(2, [tool({ const: "x" })], { redacted }), ...call(3, "warm")])).toEqual([]);
+    expect(
+      brief([...handshake(), ...list(2, [tool({ const: "x" })], { redacted }), ...call(3, "warm")]),
+    ).toEqual([]);
   });
 
   test("still holds when the same list comes again during the call", () => {
@@ -62,9 +97,25 @@ describe("the schema in force", () => {
   });
 
   test("is in doubt when they come on two streams", () => {
-    const [head, ask, ...answer] = post(4, REVISION, request(2, "tools/list"), result(2, { tools: [tool()] }));
-    const calling = post(5, REVISION, request(3, "tools/call", { name: "weather" }), result(3, output("warm")));
-    const events = [...httpHandshake(REVISION, CHANGING), ...getStream(3), head, ask, server(CHANGED, { exchange: 3 })];
+    const [head, ask, ...answer] = post(
+      4,
+      REVISION,
+      request(2, "tools/list"),
+      result(2, { tools: [tool()] }),
+    );
+    const calling = post(
+      5,
+      REVISION,
+      request(3, "tools/call", { name: "weather" }),
+      result(3, output("warm")),
+    );
+    const events = [
+      ...httpHandshake(REVISION, CHANGING),
+      ...getStream(3),
+      head,
+      ask,
+      server(CHANGED, { exchange: 3 }),
+    ];
     expect(brief([...events, ...answer, ...calling])).toEqual([`18 warning server ${FITS}`]);
   });
 
@@ -73,8 +124,12 @@ describe("the schema in force", () => {
     const listed = statelessResult(1, { tools: [tool()], ttlMs, cacheScope: "private" });
     const asked = statelessRequest(2, "tools/call", { name: "weather" });
     return [
-      ...post(1, STATELESS, statelessRequest(1, "tools/list"), listed, { headers: { authorization: "Bearer a" } }).map(at(0)),
-      ...post(2, STATELESS, asked, statelessResult(2, output("warm")), { headers: { authorization } }).map(at(seconds)),
+      ...post(1, STATELESS, statelessRequest(1, "tools/list"), listed, {
+        headers: { authorization: "Bearer a" },
+      }).map(at(0)),
+      ...post(2, STATELESS, asked, statelessResult(2, output("warm")), { headers: { authorization } }).map(
+        at(seconds),
+      ),
     ];
   }
 
@@ -84,21 +139,35 @@ describe("the schema in force", () => {
     [0, 6, "Bearer a", "error"],
     [0, 61, "Bearer a", "warning"],
     [5000, 4, "Bearer b", "warning"],
-  ])("with ttlMs %i, after %i s and for %s gives a finding of severity %s", (ttlMs, seconds, authorization, severity) => {
-    expect(brief(statelessCall(ttlMs, seconds, authorization))).toEqual([`8 ${severity} server ${FITS}`]);
-  });
+  ])(
+    "with ttlMs %i, after %i s and for %s gives a finding of severity %s",
+    (ttlMs, seconds, authorization, severity) => {
+      expect(brief(statelessCall(ttlMs, seconds, authorization))).toEqual([`8 ${severity} server ${FITS}`]);
+    },
+  );
 });
 
 function getStream(exchange) {
-  const headers = { accept: "text/event-stream", "mcp-session-id": SESSION_ID, "mcp-protocol-version": REVISION };
-  return [httpRequest(exchange, "GET", headers), httpResponse(exchange, 200, { "content-type": "text/event-stream" })];
+  const headers = {
+    accept: "text/event-stream",
+    "mcp-session-id": SESSION_ID,
+    "mcp-protocol-version": REVISION,
+  };
+  return [
+    httpRequest(exchange, "GET", headers),
+    httpResponse(exchange, 200, { "content-type": "text/event-stream" }),
+  ];
 }
 
 test("over HTTP, a silent change is a fault only while a GET stream is open", () => {
-  const lists = [[tool()], []].flatMap((tools, n) => post(n + 4, REVISION, request(n + 2, "tools/list"), result(n + 2, { tools })));
+  const lists = [[tool()], []].flatMap((tools, n) =>
+    post(n + 4, REVISION, request(n + 2, "tools/list"), result(n + 2, { tools })),
+  );
   const start = httpHandshake(REVISION, CHANGING);
   expect(brief([...start, ...lists])).toEqual([]);
-  expect(brief([...start, ...getStream(3), { from: "client", exchange: 3, close: "done" }, ...lists])).toEqual([]);
+  expect(
+    brief([...start, ...getStream(3), { from: "client", exchange: 3, close: "done" }, ...lists]),
+  ).toEqual([]);
   expect(brief([...start, ...getStream(3), ...lists])).toEqual(["17 warning server tool-change-announced"]);
 });
 
@@ -106,7 +175,9 @@ describe("one fault gives one finding", () => {
   const rulesFor = (events) => judge([...handshake(), ...events]).findings.map(({ rule }) => rule);
 
   test("when the contract also sees a schema's fault", () => {
-    expect(rulesFor(list(2, [tool(undefined, { inputSchema: { type: "object", required: "a" } })]))).toEqual(["result-matches-method"]);
+    expect(rulesFor(list(2, [tool(undefined, { inputSchema: { type: "object", required: "a" } })]))).toEqual([
+      "result-matches-method",
+    ]);
   });
 
   test("when structured content is no object", () => {
@@ -138,19 +209,28 @@ describe("what cannot be validated", () => {
     const bomb = tool(undefined, { inputSchema: referenceBomb("allOf", true) });
     const calls = Array.from({ length: 200 }, (_, n) => call(n + 3, n === 199 ? "warm" : 18)).flat();
     const report = judge([...handshake(), ...list(2, [bomb]), ...calls], { maxSchemaSteps: 20_000 });
-    expect(report.problems).toMatchObject([{ line: 6, message: expect.stringContaining("--max-schema-steps") }]);
+    expect(report.problems).toMatchObject([
+      { line: 6, message: expect.stringContaining("--max-schema-steps") },
+    ]);
     expect(report.findings).toMatchObject([{ rule: FITS }]);
   });
 
   test("includes a schema that is nested too deep", () => {
-    const report = judge([...handshake(), ...list(2, [tool({ items: { items: { type: "null" } } })])], { maxSchemaDepth: 3 });
-    expect(report).toMatchObject({ verdict: "incomplete", problems: [{ message: expect.stringContaining("--max-schema-depth") }] });
+    const report = judge([...handshake(), ...list(2, [tool({ items: { items: { type: "null" } } })])], {
+      maxSchemaDepth: 3,
+    });
+    expect(report).toMatchObject({
+      verdict: "incomplete",
+      problems: [{ message: expect.stringContaining("--max-schema-depth") }],
+    });
   });
 });
 
 describe("the table of definitions", () => {
   const sessions = (describeTool) =>
-    Array.from({ length: 12 }, (_, n) => on(`${n}`, [...handshake(), ...list(2, [tool(undefined, { description: describeTool(n) })])])).flat();
+    Array.from({ length: 12 }, (_, n) =>
+      on(`${n}`, [...handshake(), ...list(2, [tool(undefined, { description: describeTool(n) })])]),
+    ).flat();
   const large = "x".repeat(2 ** 20);
 
   test("keeps one copy for sessions that list the same tools", () => {
@@ -161,7 +241,10 @@ describe("the table of definitions", () => {
   test("says so when a call needs what it dropped", () => {
     const full = sessions((n) => large + n);
     expect(judge([...full, ...on("11", call(3, 18))]).verdict).toBe("pass");
-    expect(judge([...full, ...on("0", call(3, "warm"))])).toMatchObject({ findings: [], problems: [{ code: "table-full" }] });
+    expect(judge([...full, ...on("0", call(3, "warm"))])).toMatchObject({
+      findings: [],
+      problems: [{ code: "table-full" }],
+    });
   });
 
   test("keeps 1,000 pages of a list", () => {
@@ -170,18 +253,27 @@ describe("the table of definitions", () => {
       server(result(n + 2, { tools: [], nextCursor: `${n + 1}` })),
     ]);
     expect(judge([...handshake(), ...pages.slice(0, 1000).flat()]).problems).toEqual([]);
-    expect(judge([...handshake(), ...pages.flat()]).problems).toContainEqual(expect.objectContaining({ code: "table-full" }));
+    expect(judge([...handshake(), ...pages.flat()]).problems).toContainEqual(
+      expect.objectContaining({ code: "table-full" }),
+    );
   });
 });
 
 describe("parameter headers", () => {
   const inputSchema = object({ key: { type: "string", "x-mcp-header": "Key" } });
-  const listing = post(1, STATELESS, statelessRequest(1, "tools/list"), statelessResult(1, { tools: [{ name: "t", inputSchema }], ...CACHE_HINTS }));
+  const listing = post(
+    1,
+    STATELESS,
+    statelessRequest(1, "tools/list"),
+    statelessResult(1, { tools: [{ name: "t", inputSchema }], ...CACHE_HINTS }),
+  );
   const ask = (key) => statelessRequest(2, "tools/call", { name: "t", arguments: { key } });
 
   test("are not compared with a redacted argument", () => {
     const head = httpRequest(2, "POST", postHeaders(STATELESS, ask("x"), { "mcp-param-key": "secret" }));
-    expect(brief([...listing, head, client(ask("x"), { exchange: 2, redacted: ["/params/arguments/key"] })])).toEqual([]);
+    expect(
+      brief([...listing, head, client(ask("x"), { exchange: 2, redacted: ["/params/arguments/key"] })]),
+    ).toEqual([]);
   });
 
   test("are not demanded for a tool that was never listed", () => {

@@ -32,18 +32,27 @@ test("subschemas may nest as deep as the budget and no deeper", () => {
 
 test("a recursive schema follows a value as deep as a message may be", () => {
   const tree = { anyOf: [{ type: "null" }, { type: "array", items: { $ref: "#" } }] };
-  expect(statusOf(tree, nested(255, (inner) => [inner], null))).toBe("valid");
+  expect(
+    statusOf(
+      tree,
+      nested(255, (inner) => [inner], null),
+    ),
+  ).toBe("valid");
 });
 
 test("20,000 objects are unique within a hundred steps for each", () => {
   const items = Array.from({ length: 20_000 }, (_, id) => ({ id, name: `item ${id}` }));
   const unique = prepared({ uniqueItems: true }, { maxSchemaSteps: 100 * items.length });
   expect(unique.validate(items).status).toBe("valid");
-  expect(unique.validate([...items, { name: "item 7", id: 7 }])).toMatchObject({ violations: [{ pointer: "/20000" }] });
+  expect(unique.validate([...items, { name: "item 7", id: 7 }])).toMatchObject({
+    violations: [{ pointer: "/20000" }],
+  });
 });
 
 test("a schema may have 10,000 properties", () => {
-  const properties = Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [`p${n}`, { type: "null" }]));
+  const properties = Object.fromEntries(
+    Array.from({ length: 10_000 }, (_, n) => [`p${n}`, { type: "null" }]),
+  );
   expect(statusOf({ properties }, { p9999: 1 })).toBe("invalid");
 });
 

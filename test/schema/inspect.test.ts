@@ -12,7 +12,10 @@ test.each([
   [{ $defs: { a: { $id: "a", $schema: DRAFT_07, minimum: "" } } }, "draft-07", "/$defs/a/minimum"],
 ])("%j is invalid in %s at %s", (schema, dialect, pointer) => {
   expect(prepared(schema).inspect()).toMatchObject({ status: "invalid", dialect, violation: { pointer } });
-  expect(prepared(schema).validate({})).toEqual({ status: "unchecked", reason: "the schema itself is invalid" });
+  expect(prepared(schema).validate({})).toEqual({
+    status: "unchecked",
+    reason: "the schema itself is invalid",
+  });
 });
 
 test.each([
@@ -69,6 +72,8 @@ describe("where nothing names a dialect", () => {
   });
 
   test("the unversioned address names none", () => {
-    expect(prepared({ $schema: "http://json-schema.org/schema#", items: [{}] }).inspect().status).toBe("valid");
+    expect(prepared({ $schema: "http://json-schema.org/schema#", items: [{}] }).inspect().status).toBe(
+      "valid",
+    );
   });
 });

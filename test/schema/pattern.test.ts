@@ -14,8 +14,15 @@ const { expression } = fc.letrec((tie) => ({
   term: fc.oneof(
     { maxDepth: 3 },
     fc.constantFrom("^", "$", "\\b"),
-    { weight: 6, arbitrary: fc.tuple(tie("atom"), fc.constantFrom("", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "{0,2}?")).map((parts) => parts.join("")) },
-    fc.tuple(fc.constantFrom("(?=", "(?!", "(?<=", "(?<!"), tie("expression")).map(([open, inner]) => `${open}${inner})`),
+    {
+      weight: 6,
+      arbitrary: fc
+        .tuple(tie("atom"), fc.constantFrom("", "", "*", "+", "?", "*?", "+?", "{2}", "{1,2}", "{0,2}?"))
+        .map((parts) => parts.join("")),
+    },
+    fc
+      .tuple(fc.constantFrom("(?=", "(?!", "(?<=", "(?<!"), tie("expression"))
+      .map(([open, inner]) => `${open}${inner})`),
   ),
   expression: fc
     .array(fc.array(tie("term"), { maxLength: 3 }), { minLength: 1, maxLength: 2 })
@@ -23,7 +30,9 @@ const { expression } = fc.letrec((tie) => ({
 }));
 
 test("the matcher agrees with the native one", () => {
-  const texts = fc.array(fc.string({ unit: fc.constantFrom("a", "b", " ", "é", "😀"), maxLength: 5 }), { minLength: 8 });
+  const texts = fc.array(fc.string({ unit: fc.constantFrom("a", "b", " ", "é", "😀"), maxLength: 5 }), {
+    minLength: 8,
+  });
   const agrees = fc.property(expression, expression, texts, (first, second, samples) => {
     const source = `^(${first})(?:${second})$`;
     const native = new RegExp(source, "u");
@@ -46,7 +55,13 @@ test.each([
   expect([found(source, good), found(source, bad)]).toEqual([true, false]);
 });
 
-test.each(["(?P<n>a)", "(?i)a", "a++", "[", "\\Aa\\z", "\\p{Alnum}", "[[:alpha:]]", "(".repeat(201) + ")".repeat(201)])(
-  "%s is refused rather than misread",
-  (source) => expect(parsePattern(source)).toBeUndefined(),
-);
+test.each([
+  "(?P<n>a)",
+  "(?i)a",
+  "a++",
+  "[",
+  "\\Aa\\z",
+  "\\p{Alnum}",
+  "[[:alpha:]]",
+  "(".repeat(201) + ")".repeat(201),
+])("%s is refused rather than misread", (source) => expect(parsePattern(source)).toBeUndefined());

@@ -19,7 +19,14 @@ describe("keywords", () => {
     [{ prefixItems: [{ type: "string" }], items: false }, ["a"], ["a", 1]],
     [{ contains: { const: 1 }, minContains: 2 }, [1, 0, 1], [1, 0]],
     [{ contains: { const: 1 }, maxContains: 1 }, [1, 0], [1, 1]],
-    [{ uniqueItems: true }, [1, "1", [1]], [{ a: 1, b: 2 }, { b: 2, a: 1 }]],
+    [
+      { uniqueItems: true },
+      [1, "1", [1]],
+      [
+        { a: 1, b: 2 },
+        { b: 2, a: 1 },
+      ],
+    ],
     [{ patternProperties: { "^x-": true }, additionalProperties: false }, { "x-a": 1 }, { a: 1 }],
     [{ propertyNames: { maxLength: 1 } }, { a: 1 }, { ab: 1 }],
     [{ dependentRequired: { a: ["b"] } }, { b: 1 }, { a: 1 }],
@@ -27,7 +34,11 @@ describe("keywords", () => {
     [{ oneOf: [{ minimum: 1 }, { maximum: 2 }] }, 3, 2],
     [{ not: { type: "null" } }, 0, null],
     [{ if: { minimum: 0 }, then: { const: 1 }, else: { const: -1 } }, -1, 2],
-    [{ anyOf: [{ properties: { a: { const: 1 } } }, true], unevaluatedProperties: false }, { a: 1 }, { a: 2 }],
+    [
+      { anyOf: [{ properties: { a: { const: 1 } } }, true], unevaluatedProperties: false },
+      { a: 1 },
+      { a: 2 },
+    ],
     [{ contains: { const: 1 }, unevaluatedItems: false }, [1, 1], [1, 2]],
     [{ $ref: "#n", $defs: { n: { $anchor: "n", type: "null" } } }, null, 0],
     [{ $ref: "#/$defs/a%20b~1c", $defs: { "a b/c": { type: "null" } } }, null, 0],
@@ -55,7 +66,11 @@ describe("dialects", () => {
     [{ $schema: DRAFT_07, dependencies: { a: ["b"] }, dependentRequired: { b: ["c"] } }, { b: 1 }, { a: 1 }],
     [{ $schema: DRAFT_07, $ref: "#/$defs/n", minimum: 5, $defs: { n: { type: "number" } } }, 1, "1"],
     [{ $schema: "https://json-schema.org/draft-07/schema", items: [false] }, [], [1]],
-    [{ $schema: DRAFT_2019, ...strictTree({ $recursiveAnchor: true }, { $recursiveRef: "#" }) }, { child: {} }, { child: { x: 1 } }],
+    [
+      { $schema: DRAFT_2019, ...strictTree({ $recursiveAnchor: true }, { $recursiveRef: "#" }) },
+      { child: {} },
+      { child: { x: 1 } },
+    ],
     [strictTree({ $dynamicAnchor: "n" }, { $dynamicRef: "#n" }), { child: {} }, { child: { x: 1 } }],
     [{ $ref: "old", $defs: { old: { $id: "old", $schema: DRAFT_07, items: [false] } } }, [], [1]],
   ])("%j takes %j and not %j", (schema, good, bad) => {
@@ -86,18 +101,21 @@ describe("names and keywords that mislead other validators", () => {
 });
 
 describe("a violation", () => {
-  const shape = (kind, more) => ({ required: [more], properties: { [more]: { type: "number" }, kind: { const: kind } } });
+  const shape = (kind, more) => ({
+    required: [more],
+    properties: { [more]: { type: "number" }, kind: { const: kind } },
+  });
   const shapes = { oneOf: [shape("circle", "radius"), shape("square", "side")] };
 
   test.each([
     [{ properties: { "a/b": { items: { type: "string" } } } }, { "a/b": ["", 1] }, "/a~1b/1", "a string"],
-    [{ required: ["a"] }, {}, "/a", "this required member"],
+    [{ required: ["a"] }, {}, "/a", 'the member "a", which is required'],
     [{ additionalProperties: false }, { a: 1 }, "/a", "nothing here"],
     [{ anyOf: [{ type: "string" }, { type: "null" }] }, 1, "", "a string or null"],
     [{ anyOf: [{ type: "null" }, { type: "string", minLength: 2 }] }, "a", "", "at least 2 characters"],
-    [{ anyOf: [{ type: "null" }, { enum: ["a", "b"] }] }, "c", "", 'null or "a" or "b"'],
+    [{ anyOf: [{ type: "null" }, { enum: ["a", "b"] }] }, "c", "", 'null, or "a" or "b"'],
     [shapes, { kind: "square", side: "1" }, "/side", "a number"],
-    [shapes, { kind: "square" }, "/side", "this required member"],
+    [shapes, { kind: "square" }, "/side", 'the member "side", which is required'],
     [shapes, { kind: "star" }, "/kind", '"circle" or "square"'],
     [{ enum: [...Array(100).keys()] }, -1, "", "0, 1, 2, 3, 4, 5, 6 or one of 93 more"],
   ])("of %j by %j is at %j and expects %s", (schema, value, pointer, expected) => {
@@ -163,7 +181,10 @@ describe("a redacted value", () => {
     { oneOf: [{ properties: { a: { type: "string" } } }, { properties: { b: { type: "string" } } }] },
     { if: { properties: { a: { const: "hidden" } } }, then: { required: ["c"] } },
   ])("does not break %j", (schema) => {
-    expect([statusOf(schema, value), statusOf(schema, value, ["/a", "/b"])]).toEqual(["invalid", "unchecked"]);
+    expect([statusOf(schema, value), statusOf(schema, value, ["/a", "/b"])]).toEqual([
+      "invalid",
+      "unchecked",
+    ]);
   });
 
   test("is not equal to another", () => {

@@ -10,8 +10,9 @@ const DIALECTS = {
 
 function casesIn(folder) {
   return readdirSync(new URL(folder, SUITE)).flatMap((file) =>
-    JSON.parse(readFileSync(new URL(`${folder}/${file}`, SUITE), "utf8")).flatMap(({ description, schema, tests }) =>
-      tests.map((one) => ({ ...one, schema, name: `${file}: ${description}: ${one.description}` })),
+    JSON.parse(readFileSync(new URL(`${folder}/${file}`, SUITE), "utf8")).flatMap(
+      ({ description, schema, tests }) =>
+        tests.map((one) => ({ ...one, schema, name: `${file}: ${description}: ${one.description}` })),
     ),
   );
 }
@@ -24,12 +25,19 @@ function answerTo({ schema, data }, $schema) {
     client(statelessRequest(1, "tools/list")),
     server(statelessResult(1, { tools, ...CACHE_HINTS })),
     client(statelessRequest(2, "tools/call", { name: "t" })),
-    server(statelessResult(2, { content: [{ type: "text", text: JSON.stringify(data) }], structuredContent: data })),
+    server(
+      statelessResult(2, {
+        content: [{ type: "text", text: JSON.stringify(data) }],
+        structuredContent: data,
+      }),
+    ),
   ]);
   const errors = findings.filter(({ severity }) => severity === "error").map(({ rule }) => rule);
   if (errors.length > 0) return errors.join() === "structured-content-fits-schema" ? false : errors;
   if (counts.unchecked === 0) return true;
-  return findings.some(({ actual }) => actual.includes("localhost:1234") || /\.json\b/.test(actual)) ? "remote" : "unchecked";
+  return findings.some(({ actual }) => actual.includes("localhost:1234") || /\.json\b/.test(actual))
+    ? "remote"
+    : "unchecked";
 }
 
 test.each([

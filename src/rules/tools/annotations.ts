@@ -64,6 +64,8 @@ function failFlaw(flaw: AnnotationFlaw, tool: string, at: string, message: Messa
 
 const headerAnnotationValid = defineRule({
   id: "header-annotation-valid",
+  summary:
+    "An x-mcp-header is a unique token, on a string, integer or boolean that properties alone lead to.",
   clauses: CLAUSES,
   why: "Clients on Streamable HTTP must drop the whole tool, so the model never sees it.",
   fix: "Put x-mcp-header, with a unique token as its value, directly on a string, integer or boolean property.",

@@ -35,6 +35,7 @@ const toolArgumentsFitSchema = defineRule({
 
 const toolArgumentsMeetFormats = defineRule({
   id: "tool-arguments-meet-formats",
+  summary: "A call's arguments have the formats that the inputSchema names.",
   clauses: ["tools.arguments-fit"],
   why: "A format is only an annotation by default, but many servers assert it and refuse the call.",
   fix: "Send the value in the format that the inputSchema names.",
@@ -57,6 +58,7 @@ const toolArgumentsMeetFormats = defineRule({
 
 const toolArgumentsValidated = defineRule({
   id: "tool-arguments-validated",
+  summary: "A server does not run a tool on arguments that break its inputSchema.",
   clauses: ["tools.inputs-validated"],
   // A server may check its inputs by other means than the schema that it shows.
   atMost: "warning",

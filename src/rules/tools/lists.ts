@@ -22,6 +22,7 @@ const WELL_FORMED = [passFor({ clause: "tools.name-length" }), passFor({ clause:
 
 const toolNameWellFormed = defineRule({
   id: "tool-name-well-formed",
+  summary: "A tool's name is 1 to 128 ASCII letters, digits, underscores, hyphens or dots.",
   clauses: ["tools.name-length", "tools.name-characters"],
   why: "Hosts hand tool names to model APIs, which refuse a whole request over one name that is long or has other signs.",
   fix: "Use 1 to 128 ASCII letters, digits, underscores, hyphens or dots, and put the display name in title.",

@@ -25,6 +25,7 @@ const STRUCTURED = OUTCOME_TRIGGERS.map((trigger) => ({ ...trigger, when: hasStr
 
 const structuredContentPresent = defineRule({
   id: "structured-content-present",
+  summary: "A successful result of a tool that has an outputSchema has structured content.",
   clauses: ["tools.output-conforms"],
   why: "Clients that validate output treat the call as failed, although the tool has run.",
   fix: "Return structuredContent with every successful result, or take outputSchema off the tool.",
@@ -54,6 +55,7 @@ const structuredContentPresent = defineRule({
 
 const structuredContentFitsSchema = defineRule({
   id: "structured-content-fits-schema",
+  summary: "Structured content fits the tool's outputSchema.",
   clauses: ["tools.output-conforms"],
   why: "Clients that validate output discard the result, and the others hand wrong data to code that trusts the schema.",
   fix: 'Correct the value, or the outputSchema if the value is right. A member that can be null needs "null" among its types.',
@@ -79,6 +81,7 @@ const structuredContentFitsSchema = defineRule({
 
 const structuredContentMeetsFormats = defineRule({
   id: "structured-content-meets-formats",
+  summary: "Structured content has the formats that the outputSchema names.",
   clauses: ["tools.output-conforms"],
   atMost: "warning",
   why: "A format is only an annotation by default, but many clients assert it and discard the result.",
@@ -111,6 +114,7 @@ function blocksOf({ result }: ToolOutcome, { faults }: Message): readonly unknow
 
 const structuredContentHasText = defineRule({
   id: "structured-content-has-text",
+  summary: "A result with structured content also has a text block.",
   clauses: ["tools.output-as-text"],
   why: "Many clients show the model only the content blocks, so it sees nothing of the result.",
   fix: "Add a text block that holds the structured content as JSON.",
@@ -145,6 +149,7 @@ function isJsonOf(text: string, value: unknown, budgets: Budgets): boolean {
 
 const structuredContentMatchesText = defineRule({
   id: "structured-content-matches-text",
+  summary: "One text block of a result is the JSON of its structured content.",
   clauses: ["tools.output-as-text"],
   // A summary in words is common, and one example in the specification gives one.
   atMost: "info",

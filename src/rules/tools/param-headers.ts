@@ -84,6 +84,8 @@ function judgeMirror(
 const paramHeaderMirrorsArgument = defineRule({
   ...onHttp,
   id: "param-header-mirrors-argument",
+  summary:
+    "Each argument marked with x-mcp-header has its Mcp-Param header, rightly encoded, exactly when it has a value.",
   clauses: [MIRRORED, ENCODED, OMITTED, SAFE],
   why: "Gateways route by these headers without reading the body, so servers must refuse the call.",
   fix: "For each argument marked with x-mcp-header that has a value, send Mcp-Param-NAME, as =?base64?…?= unless it is plain ASCII.",

@@ -72,7 +72,6 @@ function isEmbedded(block: unknown): boolean {
 const embeddedResourceHasCapability = defineRule({
   id: "embedded-resource-has-capability",
   clauses: ["tools.embedding-needs-resources"],
-  atMost: "info",
   why: "A client cannot read the resource again, or subscribe to it.",
   fix: "Declare the resources capability and serve the URI, or return the data as a plain block.",
   on: OUTCOME_TRIGGERS,

@@ -130,6 +130,7 @@ const onGaps = {
 const toolSchemaDialectKnown = defineRule({
   ...onGaps,
   id: "tool-schema-dialect-known",
+  summary: "A tool's schemas are in a standard dialect, and require no vocabulary of their own.",
   why: "A client that does not know a schema's dialect has to refuse the tool.",
   fix: "Write the schema in JSON Schema 2020-12, and leave out $schema and $vocabulary.",
   check: (message) => eachSchema(message, (schema) => judgeGaps(schema, ["dialect", "vocabulary"])),
@@ -138,6 +139,7 @@ const toolSchemaDialectKnown = defineRule({
 const toolSchemaRefsResolve = defineRule({
   ...onGaps,
   id: "tool-schema-refs-resolve",
+  summary: "Every $ref in a tool's schema leads to a subschema in that same schema.",
   why: "Clients do not fetch schemas, and they refuse one with a reference that they cannot follow.",
   fix: "Put the definition in the $defs of this same schema, and point the $ref there.",
   check: (message) =>
@@ -147,6 +149,7 @@ const toolSchemaRefsResolve = defineRule({
 const toolSchemaPatternsCompile = defineRule({
   ...onGaps,
   id: "tool-schema-patterns-compile",
+  summary: "The patterns in a tool's schemas are regular expressions of JavaScript.",
   why: "JSON Schema takes its regular expressions from JavaScript, so clients fail on the syntax of other engines.",
   fix: "Replace (?P<name>…) with (?<name>…), \\A and \\Z with ^ and $, and spell out what flags such as (?i) do.",
   check: (message) => eachSchema(message, (schema) => judgeGaps(schema, ["pattern"], "patterns")),

@@ -13,7 +13,7 @@ export function objectChecks(site: Site): Check<WireObject> | undefined {
   const dependencies = [keywords.dependencies, keywords.dependentRequired, keywords.dependentSchemas];
   return all<WireObject>([
     tagCheck(site),
-    requiredCheck(keywords.required, "this required member"),
+    requiredCheck(keywords.required, "which is required"),
     membersCheck(site),
     keywords.propertyNames === undefined ? undefined : namesCheck(site.node(keywords.propertyNames)),
     sizeCheck(
@@ -48,12 +48,14 @@ function tagCheck({ keywords, node }: Site): Check<WireObject> | undefined {
     Object.hasOwn(value, name) ? below(name, evaluate(tag, value[name], run)) : undefined;
 }
 
-function requiredCheck(required: unknown, expected: string): Check<WireObject> | undefined {
+function requiredCheck(required: unknown, why: string): Check<WireObject> | undefined {
   if (!isArray(required)) return undefined;
   const names = required.map(String);
   return (value, run) => {
     spend(run, names.length >> 1);
-    for (const name of names) if (!Object.hasOwn(value, name)) return below(name, fault(expected, undefined));
+    for (const name of names)
+      if (!Object.hasOwn(value, name))
+        return below(name, fault(`the member ${quote(name)}, ${why}`, undefined));
     return undefined;
   };
 }
@@ -103,7 +105,7 @@ function namesCheck(node: SchemaNode): Check<WireObject> {
 }
 
 function dependencyCheck(name: string, demand: unknown, site: Site): Check<WireObject> {
-  const required = requiredCheck(demand, `this member, which must come with ${quote(name)}`);
+  const required = requiredCheck(demand, `which must come with ${quote(name)}`);
   const node = site.node(required === undefined ? demand : true);
   return (value, run, seen) => {
     spend(run, 1);

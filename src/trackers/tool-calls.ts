@@ -157,7 +157,11 @@ function rememberTask(message: Message, body: WireObject): void {
 function withoutValues(fit: Fit): Fit {
   if (fit.status === "valid") return { status: "valid", formats: [] };
   if (fit.status !== "invalid") return fit;
-  const violations = fit.violations.map(({ pointer }) => ({ pointer: shorten(pointer), expected: "", actual: undefined }));
+  const violations = fit.violations.map(({ pointer }) => ({
+    pointer: shorten(pointer),
+    expected: "",
+    actual: undefined,
+  }));
   return { status: "invalid", violations };
 }
 

@@ -45,8 +45,15 @@ const LEAST_SIZE = 256;
 class PageStore {
   readonly #entries = new Map<string, { readonly page: ToolPage; readonly size: number }>();
   #size = 0;
+  #latest: { readonly text: string; readonly page: ToolPage } | undefined;
 
   intern(text: string, read: () => PageContent): ToolPage {
+    // Comparing is much cheaper than hashing, and most captures have one list.
+    if (this.#latest?.text !== text) this.#latest = { text, page: this.#find(text, read) };
+    return this.#latest.page;
+  }
+
+  #find(text: string, read: () => PageContent): ToolPage {
     const digest = textKey(text);
     const known = this.#entries.get(digest);
     const entry = known ?? { page: { content: read() }, size: Math.max(text.length, LEAST_SIZE) };

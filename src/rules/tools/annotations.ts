@@ -7,7 +7,7 @@ import { NO_ANNOTATIONS, isInvalid, type AnnotationFlaw } from "../../schema/hea
 import type { Message } from "../../session/subject.js";
 import { toolListingTracker } from "../../trackers/tool-listings.js";
 import { toolInForce, toolTrackers } from "../../trackers/tools.js";
-import { eachTool } from "./listed.js";
+import { eachTool, oncePerPage } from "./listed.js";
 
 interface Wording {
   readonly clause: string;
@@ -71,13 +71,14 @@ const headerAnnotationValid = defineRule({
   fix: "Put x-mcp-header, with a unique token as its value, directly on a string, integer or boolean property.",
   on: [result("tools/list")],
   uses: [toolListingTracker],
-  check: (message) =>
+  check: oncePerPage((message) =>
     eachTool(message, ({ headers, name }, at) => {
       if (headers === NO_ANNOTATIONS) return noSubject;
       return headers.flaws.length === 0
         ? ALL_MET
         : headers.flaws.map((flaw) => failFlaw(flaw, name, at, message));
     }),
+  ),
 });
 
 const invalidToolNotCalled = defineRule({

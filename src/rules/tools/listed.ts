@@ -1,7 +1,7 @@
-import { undecided, type Verdict } from "../../engine/verdict.js";
+import { noSubject, undecided, type Verdict } from "../../engine/verdict.js";
 import type { Message } from "../../session/subject.js";
 import { listingWith } from "../../trackers/tool-listings.js";
-import type { ToolDefinition } from "../../trackers/tool-pages.js";
+import type { PageContent, ToolDefinition } from "../../trackers/tool-pages.js";
 
 export const MALFORMED = undecided("malformed");
 
@@ -12,4 +12,28 @@ export function eachTool(
 ): Verdict | Verdict[] {
   const tools = listingWith(message)?.page.content?.tools;
   return tools?.flatMap((tool) => judge(tool, `/result/tools/${tool.index}`)) ?? MALFORMED;
+}
+
+type Check = (message: Message) => Verdict | Verdict[];
+
+/** For a check that reads nothing but the page. Sessions list the same tools, so a clean verdict is kept. */
+export function oncePerPage(check: Check): Check {
+  const clean = new WeakMap<PageContent, Verdict[]>();
+  return (message) => {
+    const content = listingWith(message)?.page.content;
+    const known = content && clean.get(content);
+    if (known !== undefined) return known;
+    const verdicts = check(message);
+    if (
+      content !== undefined &&
+      Array.isArray(verdicts) &&
+      verdicts.every(({ outcome }) => outcome !== "fail")
+    ) {
+      clean.set(
+        content,
+        verdicts.filter((verdict) => verdict !== noSubject),
+      );
+    }
+    return verdicts;
+  };
 }

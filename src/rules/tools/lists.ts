@@ -15,7 +15,7 @@ import {
   passesToCompare,
   toolListingTracker,
 } from "../../trackers/tool-listings.js";
-import { eachTool, MALFORMED } from "./listed.js";
+import { eachTool, MALFORMED, oncePerPage } from "./listed.js";
 
 const LONGEST_NAME = 128;
 const WELL_FORMED = [passFor({ clause: "tools.name-length" }), passFor({ clause: "tools.name-characters" })];
@@ -28,7 +28,7 @@ const toolNameWellFormed = defineRule({
   fix: "Use 1 to 128 ASCII letters, digits, underscores, hyphens or dots, and put the display name in title.",
   on: [result("tools/list")],
   uses: [toolListingTracker],
-  check: (message) =>
+  check: oncePerPage((message) =>
     eachTool(message, (tool, at) => {
       const stray = /[^\w.-]/u.exec(tool.name)?.[0];
       if (stray === undefined && tool.name !== "" && tool.name.length <= LONGEST_NAME) return WELL_FORMED;
@@ -52,6 +52,7 @@ const toolNameWellFormed = defineRule({
         about: tool.name,
       });
     }),
+  ),
 });
 
 const toolNameUnique = defineRule({
@@ -64,6 +65,9 @@ const toolNameUnique = defineRule({
   check(message) {
     const listing = listingWith(message);
     if (listing === undefined) return MALFORMED;
+    const { content } = listing.page;
+    const isDistinct = content !== undefined && content.byName.size === content.tools.length;
+    if (isDistinct && listing.earlier === undefined) return content.tools.length > 0 ? pass : noSubject;
     // A page that comes twice is a fault of the cursor, which has its own rule.
     const earlier = pagesOf(listing.earlier).filter(({ page }) => page !== listing.page);
     const seen = new Set<string>();

@@ -8,7 +8,7 @@ import { dialectNamed } from "../../schema/dialects.js";
 import { overSchemaBudget, type SchemaGap, type SchemaInspection } from "../../schema/index.js";
 import type { Message } from "../../session/subject.js";
 import { toolListingTracker } from "../../trackers/tool-listings.js";
-import { eachTool, MALFORMED } from "./listed.js";
+import { eachTool, MALFORMED, oncePerPage } from "./listed.js";
 
 interface ListedSchema {
   readonly tool: string;
@@ -84,7 +84,7 @@ const toolSchemaValid = defineRule({
   fix: "Correct the keyword. If the schema is written for an older dialect, name that in $schema.",
   on: [result("tools/list")],
   uses: [toolListingTracker],
-  check: (message) => eachSchema(message, (schema) => judgeValidity(schema, message)),
+  check: oncePerPage((message) => eachSchema(message, (schema) => judgeValidity(schema, message))),
 });
 
 const GAPS: Readonly<Record<SchemaGap["kind"], { readonly has: string; readonly expected: string }>> = {
@@ -133,7 +133,9 @@ const toolSchemaDialectKnown = defineRule({
   summary: "A tool's schemas are in a standard dialect, and require no vocabulary of their own.",
   why: "A client that does not know a schema's dialect has to refuse the tool.",
   fix: "Write the schema in JSON Schema 2020-12, and leave out $schema and $vocabulary.",
-  check: (message) => eachSchema(message, (schema) => judgeGaps(schema, ["dialect", "vocabulary"])),
+  check: oncePerPage((message) =>
+    eachSchema(message, (schema) => judgeGaps(schema, ["dialect", "vocabulary"])),
+  ),
 });
 
 const toolSchemaRefsResolve = defineRule({
@@ -142,8 +144,9 @@ const toolSchemaRefsResolve = defineRule({
   summary: "Every $ref in a tool's schema leads to a subschema in that same schema.",
   why: "Clients do not fetch schemas, and they refuse one with a reference that they cannot follow.",
   fix: "Put the definition in the $defs of this same schema, and point the $ref there.",
-  check: (message) =>
+  check: oncePerPage((message) =>
     eachSchema(message, (schema) => judgeGaps(schema, ["remote-ref", "dangling-ref"], "references")),
+  ),
 });
 
 const toolSchemaPatternsCompile = defineRule({
@@ -152,7 +155,9 @@ const toolSchemaPatternsCompile = defineRule({
   summary: "The patterns in a tool's schemas are regular expressions of JavaScript.",
   why: "JSON Schema takes its regular expressions from JavaScript, so clients fail on the syntax of other engines.",
   fix: "Replace (?P<name>…) with (?<name>…), \\A and \\Z with ^ and $, and spell out what flags such as (?i) do.",
-  check: (message) => eachSchema(message, (schema) => judgeGaps(schema, ["pattern"], "patterns")),
+  check: oncePerPage((message) =>
+    eachSchema(message, (schema) => judgeGaps(schema, ["pattern"], "patterns")),
+  ),
 });
 
 const toolSchemaDialectRecommended = defineRule({
@@ -163,7 +168,7 @@ const toolSchemaDialectRecommended = defineRule({
   fix: "Set the schema generator's target to 2020-12.",
   on: [result("tools/list")],
   uses: [toolListingTracker],
-  check(message) {
+  check: oncePerPage((message) => {
     let told = false;
     return eachSchema(message, (schema) => {
       if (schema.inspection?.status !== "valid") return noSubject;
@@ -177,7 +182,7 @@ const toolSchemaDialectRecommended = defineRule({
       const text = `${title(schema)} is not written in the recommended dialect.`;
       return fail({ pointer, message: text, expected: "2020-12", actual: dialect ?? describe(uri) });
     });
-  },
+  }),
 });
 
 export const schemaRules: readonly Rule[] = [

@@ -1,10 +1,10 @@
 /** The subscriptions of 2026-07-28. Each lives on the record of its listen request. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
-import { notification, sentBy } from "../engine/trigger.js";
+import { notification, request, sentBy } from "../engine/trigger.js";
 import { keyAt } from "../json/key.js";
 import { asObject, isArray, type WireObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
-import type { RequestRecord } from "../session/types.js";
+import type { RequestRecord, Session } from "../session/types.js";
 import { META } from "../spec/names.js";
 import { when } from "./guard.js";
 
@@ -62,6 +62,10 @@ const subscriptions = defineSlot<RequestRecord, Subscription>("request", (reques
   tornDownAt: undefined,
 }));
 
+/** Only a message with a faulty id is looked up among these; a sound one finds its request by that id. */
+const MOST_RECENT = 64;
+const recent = defineSlot<Session, Subscription[]>("session", () => []);
+
 function opened(request: RequestRecord | undefined): Subscription | undefined {
   return request?.method === LISTEN ? subscriptions.of(request) : undefined;
 }
@@ -73,7 +77,11 @@ function carrierOf(message: Message): Subscription | undefined {
     message.method === CANCELLED
       ? keyAt(message.body, "requestId")
       : keyAt(message.meta, META.subscriptionId);
-  return id === undefined ? undefined : opened(message.session.findRequest("client", id));
+  const latest = id === undefined ? undefined : opened(message.session.findRequest("client", id));
+  if (latest?.acknowledgement !== "awaited" || message.method === ACKNOWLEDGED) return latest;
+  // A client may cancel a listen and use its id again while the old one's messages are in flight.
+  const earlier = openSubscriptions(message).find((one) => one.request.id === id && one !== latest);
+  return earlier ?? latest;
 }
 
 /** The subscription that a server's message travels on: by its HTTP stream, or else by the id in it. */
@@ -81,9 +89,19 @@ export const subscriptionOf: (message: Message) => Readonly<Subscription> | unde
 
 export const subscriptionOpenedBy: (request: RequestRecord) => Readonly<Subscription> | undefined = opened;
 
-/** Linear in the open requests, so it is for messages that are already at fault. */
+/** The latest listens of the session that the server has not ended, cancelled ones included. */
 export function openSubscriptions({ session }: Pick<Message, "session">): Subscription[] {
-  return [...session.openRequests("client")].flatMap((request) => opened(request) ?? []);
+  return (recent.peek(session) ?? []).filter(
+    ({ request: { state } }) => state === "open" || state === "cancelled",
+  );
+}
+
+function noteListen(message: Message): void {
+  const subscription = opened(message.request);
+  // On HTTP, the stream says which subscription a message belongs to.
+  if (subscription === undefined || (message.exchange && message.session.transport === "http")) return;
+  const kept = [...openSubscriptions(message), subscription].slice(-MOST_RECENT);
+  recent.of(message.session).splice(0, Infinity, ...kept);
 }
 
 function concernsSubscription({ method, meta, exchange }: Message): boolean {
@@ -99,14 +117,15 @@ export function isTeardown(message: Message): boolean {
 }
 
 export const listenTracker = defineTracker<Message>({
-  on: [subscriptionNotification],
+  on: [request(LISTEN), subscriptionNotification],
   era: "stateless",
   update(message) {
+    if (message.kind === "request") return noteListen(message);
     const subscription = carrierOf(message);
     if (subscription === undefined) {
       if (message.method !== ACKNOWLEDGED) return;
       // It lacks a usable id, which is its one fault. It may have been meant for any that are waiting.
-      for (const waiting of openSubscriptions(message)) waiting.acknowledgement = "sent";
+      for (const open of openSubscriptions(message)) open.acknowledgement = "sent";
     } else if (isTeardown(message)) {
       subscription.tornDownAt ??= message.line;
     } else if (message.method === ACKNOWLEDGED) {

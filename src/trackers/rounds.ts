@@ -126,7 +126,9 @@ function match(message: Message, request: RequestRecord): Retry {
   const current = open.length > 0 ? open : call.rounds;
   const exact = echoed.filter((round) => open.length === 0 || round.stage === "open");
   const round = bestOf(exact.length > 0 ? exact : current, request);
-  if (!round || (exact.length === 0 && (!sawAll || call.lostOpenRound))) return { match: "unknown" };
+  // Only an echoed state ties a retry to its round when another round may have gone unseen.
+  const tied = exact.length > 0 && state !== undefined;
+  if (!round || (!tied && (!sawAll || call.lostOpenRound))) return { match: "unknown" };
 
   let echo: Echo = state === null || round.state === null ? "unknown" : "exact";
   if (exact.length === 0) {

@@ -25,11 +25,7 @@ const ALL = [SAMPLING, ELICITATION, ROOTS] as const;
 const clientFeatureDeclared = defineRule({
   id: "client-feature-declared",
   summary: "A server asks for sampling, elicitation or roots only if the client declared it.",
-  clauses: [
-    "client-capabilities.negotiated-only",
-    "mrtr.only-declared-inputs",
-    "mrtr.missing-capability-reported",
-  ],
+  clauses: ["inputs.negotiated-only", "mrtr.only-declared-inputs", "mrtr.missing-capability-reported"],
   why: "A client without the feature cannot answer, so the work that waits for the answer fails or hangs.",
   fix: "Look at the client's capabilities first, and do without the input or fail the request (with -32021 from 2026-07-28).",
   ...eachAsk(ALL, ({ method, declared, pointer }, { revision }) => {
@@ -78,7 +74,7 @@ const servedFeatureDeclared = defineRule({
 const rootsListChangedDeclared = defineRule({
   id: "roots-list-changed-declared",
   summary: "A client announces changes of its roots only if it declared roots.listChanged.",
-  clauses: ["client-capabilities.negotiated-only"],
+  clauses: ["inputs.negotiated-only"],
   why: "A server that was not told to expect this notification may ignore it and keep stale roots.",
   fix: 'Declare "roots": {"listChanged": true}, or do not send the notification.',
   on: [notification(ROOTS_CHANGED)],
@@ -103,7 +99,7 @@ const undeclaredRootsRefused = defineRule({
   on: [sentBy("client", response(ROOTS))],
   check(message) {
     if (message.kind !== "error" || declaredFeatures(message)?.includes("roots") !== false) return noSubject;
-    return refusedWith(ERROR_CODE.methodNotFound, message, "roots/list, which it does not support,");
+    return refusedWith(ERROR_CODE.methodNotFound, message, "roots/list, which it does not support");
   },
 });
 

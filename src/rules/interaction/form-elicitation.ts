@@ -4,7 +4,7 @@ import { describe, quote } from "../../json/describe.js";
 import { childPointer } from "../../json/pointer.js";
 import { asObject, type WireObject } from "../../json/value.js";
 import { ELICITATION, modeOf, schemaOf, type Ask } from "../../trackers/questions.js";
-import { fitsSchema } from "./schema-verdict.js";
+import { fitsSchema } from "./input-schemas.js";
 import { eachAnswer, eachAsk, faultsUnder, malformed } from "./subjects.js";
 
 interface Field {

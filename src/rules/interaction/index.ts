@@ -2,6 +2,7 @@ import type { Rule } from "../../engine/rule.js";
 import { clientCapabilityRules } from "./client-capabilities.js";
 import { formElicitationRules } from "./form-elicitation.js";
 import { inputRequiredRules } from "./input-required.js";
+import { inputSchemaValid } from "./input-schemas.js";
 import { listenRules } from "./listen.js";
 import { listenFilterRules } from "./listen-filter.js";
 import { relatedTaskRules } from "./related-task.js";
@@ -10,6 +11,7 @@ import { rootsRules } from "./roots.js";
 import { samplingRules } from "./sampling.js";
 import { taskCancellationRules } from "./task-cancellation.js";
 import { taskCapabilityRules } from "./task-capabilities.js";
+import { taskExtensionCapabilityRules } from "./task-extension-capability.js";
 import { taskExtensionRules } from "./task-extension.js";
 import { taskInputRules } from "./task-inputs.js";
 import { taskOperationRules } from "./task-operations.js";
@@ -22,6 +24,7 @@ export const interactionRules: readonly Rule[] = [
   ...samplingRules,
   ...formElicitationRules,
   ...urlElicitationRules,
+  inputSchemaValid,
   ...inputRequiredRules,
   ...retryRules,
   ...listenRules,
@@ -31,6 +34,7 @@ export const interactionRules: readonly Rule[] = [
   ...taskOperationRules,
   ...taskCancellationRules,
   ...relatedTaskRules,
+  ...taskExtensionCapabilityRules,
   ...taskExtensionRules,
   ...taskInputRules,
 ];

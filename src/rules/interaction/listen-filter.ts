@@ -17,11 +17,7 @@ import { malformed } from "./subjects.js";
 
 const filterUnknown = undecided("the filter of the listen request is unreadable");
 
-/** An update may be for a part of the resource that was subscribed to. */
-function covers(items: ReadonlySet<unknown>, { item }: FilterField, value: string): boolean {
-  if (items.has(value)) return true;
-  return item === "uri" && [...items].some((uri) => typeof uri === "string" && value.startsWith(uri));
-}
+const MOST_URIS_SEARCHED = 1000;
 
 function judgeItem(
   message: Message,
@@ -32,7 +28,12 @@ function judgeItem(
   if (field.item === undefined) return pass;
   const value = message.body?.[field.item];
   if (typeof value !== "string") return malformed;
-  if (covers(items, field, value)) return pass;
+  if (items.has(value)) return pass;
+  if (field.item === "uri") {
+    // An update may be for a part of the resource that was subscribed to.
+    if (items.size > MOST_URIS_SEARCHED) return undecided("the filter lists too many resources to search");
+    if ([...items].some((uri) => typeof uri === "string" && value.startsWith(uri))) return pass;
+  }
   return fail({
     message: `The server sent ${message.method} for a ${field.item} that the subscription did not ask for.`,
     expected: `one that is listed in ${field.name}`,

@@ -25,7 +25,7 @@ function namesTask(message: Message, taskId: string, what: string): Verdict {
   if (!absent && asked?.redacted?.some((pointer) => pointer.endsWith("/taskId")))
     return undecided("the value was redacted");
   return fail({
-    message: `The ${from}'s ${what} ${absent ? "lacks the related-task metadata" : "does not name that task in its related-task metadata"}.`,
+    message: `The ${from}'s ${what} ${absent ? "lacks the related-task metadata" : "does not name the task in its related-task metadata"}.`,
     expected: `the taskId ${quote(taskId)}`,
     actual: describe(id),
     pointer: `/result${IN_META}${absent ? "" : "/taskId"}`,
@@ -41,7 +41,7 @@ const taskResultNamesTask = defineRule({
   on: [result("tasks/result")],
   check(message) {
     const taskId = namedTaskId(message);
-    return taskId === undefined ? noSubject : namesTask(message, taskId, "result for a task");
+    return taskId === undefined ? noSubject : namesTask(message, taskId, "answer to tasks/result");
   },
 });
 
@@ -62,7 +62,7 @@ const answerNamesTask = defineRule({
     // A result that starts a task of its own belongs to two, and can name only one.
     const own = createsTask(message) ? reportsIn(message)[0]?.id : undefined;
     if (own !== undefined && relatedTaskId(message.meta) === own) return pass;
-    return namesTask(message, taskId, "answer to a request of a task");
+    return namesTask(message, taskId, "answer to a task's request");
   },
 });
 

@@ -7,7 +7,7 @@ import { asObject, isArray } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { blocksOf, isToolUse, requestedAsk, SAMPLING, type Ask } from "../../trackers/questions.js";
-import { fitsSchema } from "./schema-verdict.js";
+import { fitsSchema } from "./input-schemas.js";
 import { eachAnswer, eachAsk, faultsUnder, malformed, refusedWith, unknownCapabilities } from "./subjects.js";
 import { turnsOf, unansweredUses, type Turn } from "./tool-history.js";
 

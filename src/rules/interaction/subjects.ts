@@ -60,7 +60,10 @@ export function refusedWith(
     if (refusedByTransport(message)) return undecided("the transport refused the request", cited);
   }
   return fail({
-    message: `The ${from} answered ${what} with ${kind === "error" ? "another error code" : "a result"}.`,
+    message:
+      kind === "error"
+        ? `The ${from} used the wrong error code to refuse ${what}.`
+        : `The ${from} accepted ${what}.`,
     expected: `error ${code}`,
     actual: kind === "error" ? describe(body?.code) : "a result",
     pointer: kind === "error" ? "/error/code" : "/result",

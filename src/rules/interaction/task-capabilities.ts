@@ -169,7 +169,7 @@ const toolTaskMismatchRefused = defineRule({
     const asTask = asksForTask(call);
     if (terms?.support !== (asTask ? "forbidden" : "required")) return noSubject;
     const general = !asTask && message.kind === "error" && message.body?.code === ERROR_CODE.invalidRequest;
-    const what = `a call of ${quote(terms.name)} ${asTask ? "as a task, which it forbids," : "without the task that it requires"}`;
+    const what = `a call of ${quote(terms.name)} ${asTask ? "as a task, which it forbids" : "without the task that it requires"}`;
     return refusedWith(ERROR_CODE.methodNotFound, message, what, {
       clause: asTask ? "tasks.forbidden-task-refused" : "tasks.missing-task-refused",
       about: terms.name,

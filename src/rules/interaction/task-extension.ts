@@ -1,15 +1,13 @@
 /** What the tasks extension of 2026-07-28 asks of a server, beyond what it shares with the older tasks. */
 import { defineRule } from "../../engine/rule.js";
 import { notification, response, result, sentBy } from "../../engine/trigger.js";
-import { fail, noSubject, pass, passFor, undecided } from "../../engine/verdict.js";
+import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { childPointer } from "../../json/pointer.js";
-import { asObject, type WireObject } from "../../json/value.js";
-import { capabilitiesOf } from "../../session/capabilities.js";
-import type { Message } from "../../session/subject.js";
-import { ERROR_CODE, META, TASKS_EXTENSION } from "../../spec/names.js";
+import { contractsOf } from "../../spec/contracts/index.js";
+import { ERROR_CODE } from "../../spec/names.js";
 import { when } from "../../trackers/guard.js";
-import { ACKNOWLEDGED, filterIn, LISTEN, subscriptionOf } from "../../trackers/listens.js";
+import { subscriptionOf } from "../../trackers/listens.js";
 import { isTerminal, reportsIn } from "../../trackers/task-reports.js";
 import {
   namedTask,
@@ -18,87 +16,7 @@ import {
   taskTakeoverTracker,
   taskTracker,
 } from "../../trackers/tasks.js";
-import { malformed, refusedWith, unknownCapabilities } from "./subjects.js";
-
-/** Undefined when the capabilities are unknown. */
-function declaresExtension(capabilities: WireObject | undefined): boolean | undefined {
-  return capabilities && asObject(capabilities.extensions)?.[TASKS_EXTENSION] !== undefined;
-}
-
-function isTypedAsTask({ body }: Message): boolean {
-  return body?.resultType === "task";
-}
-
-const taskOnlyWhereAllowed = defineRule({
-  id: "task-returned-only-where-allowed",
-  summary: "The resultType task answers only a tools/call that declared the tasks extension.",
-  clauses: ["task-extension.task-only-if-declared", "task-extension.task-type-only-on-creation"],
-  why: "A client that did not ask for tasks, or cannot get one from this method, rejects the result.",
-  fix: 'Use the resultType "task" only for a new task, in answer to a tools/call that declares the extension.',
-  on: [when(isTypedAsTask, sentBy("server", result()))],
-  check(message) {
-    const { method, standing } = message;
-    if (standing !== "defined") return noSubject;
-    const details = {
-      actual: describe("task"),
-      pointer: "/result/resultType",
-      related: message.request?.line,
-    };
-    const clause = "task-extension.task-type-only-on-creation";
-    if (method !== "tools/call") {
-      return fail({
-        clause,
-        message: `The server answered ${method} with the resultType "task".`,
-        expected: 'the resultType "complete"',
-        ...details,
-      });
-    }
-    const declared = declaresExtension(capabilitiesOf(message, "client"));
-    if (declared !== false) return [declared ? pass : unknownCapabilities, passFor({ clause })];
-    return fail({
-      message: "The server returned a task to a request that did not declare the tasks extension.",
-      expected: `a plain result, or error ${ERROR_CODE.missingClientCapability}`,
-      ...details,
-    });
-  },
-});
-
-const undeclaredUseRefused = defineRule({
-  id: "undeclared-task-extension-refused",
-  clauses: ["task-extension.undeclared-use-refused"],
-  why: "The error tells the client exactly which capability to add.",
-  fix: "Answer with -32021, and name the extension in data.requiredCapabilities.",
-  on: [response("tasks/get", "tasks/update", "tasks/cancel", LISTEN), notification(ACKNOWLEDGED)],
-  check(message) {
-    const { kind, method, body } = message;
-    const subscription = subscriptionOf(message);
-    const asked = subscription?.request ?? message.request;
-    if (!asked?.valid || declaresExtension(asObject(asked.meta?.[META.clientCapabilities])) !== false)
-      return noSubject;
-    if (subscription && (kind === "result" || !subscription.asked?.has("taskIds"))) return noSubject;
-    // A server without the extension knows neither the methods nor the filter.
-    const offered = declaresExtension(capabilitiesOf(message, "server"));
-    if (kind === "error") {
-      if (!offered && body?.code !== ERROR_CODE.missingClientCapability) return noSubject;
-      return refusedWith(
-        ERROR_CODE.missingClientCapability,
-        message,
-        `${method} without the tasks extension`,
-        {
-          doubt: "the request may have had another fault as well",
-        },
-      );
-    }
-    if (subscription && !offered && !filterIn(body)?.has("taskIds")) return noSubject;
-    return fail({
-      message: `The server served ${subscription ? "a subscription to tasks" : method} for a request that did not declare the tasks extension.`,
-      expected: `error ${ERROR_CODE.missingClientCapability}`,
-      actual: subscription ? "an acknowledgement" : "a result",
-      pointer: subscription ? "/method" : "/result",
-      related: asked.line,
-    });
-  },
-});
+import { malformed } from "./subjects.js";
 
 const taskFoundOnceReturned = defineRule({
   id: "task-found-once-returned",
@@ -145,6 +63,28 @@ const failedOnlyForRpcErrors = defineRule({
         pointer: `${pointer}/error`,
       });
     }),
+});
+
+const notifiedResultFits = defineRule({
+  id: "task-notification-result-fits",
+  clauses: ["task-extension.notified-result-typed"],
+  why: "A client that listens for a task takes its outcome from the notification, and never polls for it.",
+  fix: "Put the whole tool result under result, as tasks/get would.",
+  on: [notification("notifications/tasks")],
+  check({ body, faults, revision }) {
+    if (body?.status !== "completed") return noSubject;
+    if (faults?.length) return malformed;
+    const asPolled = { ...body, resultType: "complete", _meta: {} };
+    const poll = contractsOf(revision).methods.get("tasks/get");
+    const [fault] = poll?.checkResult(asPolled, { params: undefined, taskMethod: "tools/call" }) ?? [];
+    if (fault === undefined) return pass;
+    return fail({
+      message: "The server announced a completed task whose result is no tool result.",
+      expected: fault.expected,
+      actual: describe(fault.actual),
+      pointer: fault.pointer.replace("/result", "/params"),
+    });
+  },
 });
 
 const acknowledgementEmpty = defineRule({
@@ -196,8 +136,7 @@ const taskHasNoProgress = defineRule({
 });
 
 export const taskExtensionRules = [
-  taskOnlyWhereAllowed,
-  undeclaredUseRefused,
+  notifiedResultFits,
   taskFoundOnceReturned,
   failedOnlyForRpcErrors,
   acknowledgementEmpty,

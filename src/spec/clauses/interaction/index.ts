@@ -1,6 +1,6 @@
 import type { Clause } from "../../clause.js";
-import { clientCapabilityClauses } from "./client-capabilities.js";
 import { elicitationClauses } from "./elicitation.js";
+import { inputClauses } from "./inputs.js";
 import { listenClauses } from "./listen.js";
 import { rootsClauses } from "./roots.js";
 import { roundClauses } from "./rounds.js";
@@ -9,7 +9,7 @@ import { taskExtensionClauses } from "./task-extension.js";
 import { taskClauses } from "./tasks.js";
 
 export const interactionClauses: readonly Clause[] = [
-  ...clientCapabilityClauses,
+  ...inputClauses,
   ...rootsClauses,
   ...samplingClauses,
   ...elicitationClauses,

@@ -4,6 +4,14 @@ const PAGE = "https://github.com/modelcontextprotocol/ext-tasks/blob/main/specif
 
 export const taskExtensionClauses: readonly Clause[] = [
   {
+    id: "task-extension.declared",
+    level: "SHOULD",
+    party: "both",
+    since: "2026-07-28",
+    at: `${PAGE}#capability-negotiation`,
+    summary: "Each side that uses the tasks extension declares it in its capabilities.",
+  },
+  {
     id: "task-extension.task-only-if-declared",
     level: "MUST NOT",
     party: "server",
@@ -132,6 +140,14 @@ export const taskExtensionClauses: readonly Clause[] = [
     since: "2026-07-28",
     at: `${PAGE}#task-execution-errors`,
     summary: "The status failed is for JSON-RPC errors alone; a tool result with isError completes the task.",
+  },
+  {
+    id: "task-extension.notified-result-typed",
+    level: "MUST",
+    party: "server",
+    since: "2026-07-28",
+    at: `${PAGE}#task-status-notifications`,
+    summary: "The notification of a completed task holds the result of the tool call, as tasks/get would.",
   },
   {
     id: "task-extension.failure-explained",

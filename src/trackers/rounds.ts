@@ -113,7 +113,7 @@ function stateIn({ body, event, kind }: Message): Round["state"] {
 function match(message: Message, request: RequestRecord): Retry {
   const { session } = message;
   const { calls, blind } = rounds.of(session.capture);
-  const sawAll = !blind && session.sawAll("server");
+  const sawAll = !blind && session.sawAll("server") && session.sawAll("client");
   const callKey = callKeyOf(request);
   const call = calls.get(callKey);
   if (!call) return { match: sawAll && !calls.forgot && !hidesCall(request) ? "none" : "unknown" };

@@ -8,9 +8,10 @@ import type { RequestRecord, Session } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
 import { peerOf, type Side } from "../spec/side.js";
 import { when } from "./guard.js";
-import { declaredFeatures, questionOf, requestedAsk, type Feature, type Question } from "./questions.js";
+import { declaredFeatures, questionOf, requestedAsk, type Feature } from "./questions.js";
 import { RetiringTable } from "./retiring-table.js";
-import { newTaskInputs, noteInputsAnswered, noteInputsShown, type TaskInputs } from "./task-inputs.js";
+import { noteInputsAnswered, noteInputsShown } from "./task-inputs.js";
+import { newTask, type Task, type TaskEnd } from "./task-record.js";
 import {
   createsTask,
   isTerminal,
@@ -21,50 +22,6 @@ import {
   taskUpdates,
   type TaskReport,
 } from "./task-reports.js";
-
-export interface TaskOrigin {
-  /** The line of the result that handed the task out. */
-  readonly line: number;
-  readonly requestId: Key;
-  readonly requestLine: number;
-  readonly requestTime: string | undefined;
-  readonly method: string;
-  readonly progressToken: Key | undefined;
-  readonly declared: readonly Feature[] | undefined;
-  /** For a task that the client runs. */
-  readonly question: Question | undefined;
-}
-
-/** The first sign that a task had ended. */
-export interface TaskEnd {
-  /** Undefined while the only sign is an answer to `tasks/result`. */
-  readonly status: string | undefined;
-  readonly line: number;
-  readonly exchange: number | undefined;
-}
-
-export interface Task {
-  readonly firstLine: number;
-  /** Undefined when its creation is not in the session. */
-  origin: TaskOrigin | undefined;
-  end: TaskEnd | undefined;
-  /** Milliseconds; null for no limit. */
-  ttl: number | null | undefined;
-  pollInterval: number | undefined;
-  /** When the latest `tasks/get` was sent, unless something has since given cause to ask again. */
-  polledAt: string | undefined;
-  /** The requestor has used its id. */
-  named: boolean;
-  cancelAsked: boolean;
-  sawProgress: boolean;
-  /** A `tasks/get` has found it. */
-  found: boolean;
-  /** The line of the latest `tasks/list` result that held it. */
-  listedAt: number | undefined;
-  /** The line of the listing whose lack of it is already on record. */
-  missedAt: number | undefined;
-  readonly inputs: TaskInputs;
-}
 
 /** A `tasks/list` result with no page before or after it. */
 export interface FullListing {
@@ -139,24 +96,6 @@ function endTask(receiver: Receiver, key: string, task: Task, status: string | u
   receiver.tasks.retire(key);
   if (task.origin) receiver.byRequest.retire(task.origin.requestId);
   if (task.origin?.progressToken !== undefined) receiver.byToken.retire(task.origin.progressToken);
-}
-
-function newTask(firstLine: number): Task {
-  return {
-    firstLine,
-    origin: undefined,
-    end: undefined,
-    ttl: undefined,
-    pollInterval: undefined,
-    polledAt: undefined,
-    named: false,
-    cancelAsked: false,
-    sawProgress: false,
-    found: false,
-    listedAt: undefined,
-    missedAt: undefined,
-    inputs: newTaskInputs(),
-  };
 }
 
 function noteOrigin(receiver: Receiver, task: Task, message: Message, request: RequestRecord): void {

@@ -1,18 +1,39 @@
 /** The client's part in an input-required round. */
 import { defineRule } from "../../engine/rule.js";
 import { request, sentBy } from "../../engine/trigger.js";
-import { fail, noSubject, pass, passFor, undecided } from "../../engine/verdict.js";
+import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { isExact, showKey } from "../../json/key.js";
 import { childPointer } from "../../json/pointer.js";
 import { isObject } from "../../json/value.js";
+import type { Message } from "../../session/subject.js";
 import { checkInputResponse } from "../../spec/contracts/index.js";
 import { when } from "../../trackers/guard.js";
 import { answersOf, inputTrackers, retrying } from "../../trackers/inputs.js";
-import { isRetry, retryOf, roundTracker, unansweredKeys, type Echo } from "../../trackers/rounds.js";
-import { faultsUnder, malformed } from "./subjects.js";
+import {
+  isRetry,
+  retryOf,
+  roundTracker,
+  unansweredKeys,
+  type Echo,
+  type Round,
+} from "../../trackers/rounds.js";
+import { faultsUnder, malformed, type Mechanics } from "./subjects.js";
 
 const roundUnknown = undecided("the input_required result may be missing from the capture");
+
+/** The trigger, tracker and check of a rule that holds a retry to the round that it follows. */
+function eachRetry(judge: (message: Message, round: Readonly<Round>, echo: Echo) => Verdict): Mechanics {
+  return {
+    on: [retrying],
+    uses: [roundTracker],
+    check(message) {
+      const retry = retryOf(message);
+      if (retry?.match === "round") return judge(message, retry.round, retry.echo);
+      return retry?.match === "unknown" ? roundUnknown : noSubject;
+    },
+  };
+}
 
 const retryFollowsInputRequired = defineRule({
   id: "retry-follows-input-required",
@@ -53,12 +74,7 @@ const retryEchoesState = defineRule({
   clauses: ["mrtr.state-echoed", "mrtr.no-state-invented"],
   why: "The state is all that the server remembers of the request, so without it the work is lost or refused.",
   fix: "Copy requestState from the latest input_required result as it is, and leave it out if that had none.",
-  on: [retrying],
-  uses: [roundTracker],
-  check(message) {
-    const retry = retryOf(message);
-    if (retry?.match !== "round") return retry?.match === "unknown" ? roundUnknown : noSubject;
-    const { round, echo } = retry;
+  ...eachRetry((message, round, echo) => {
     const clause = round.state === undefined ? "mrtr.no-state-invented" : "mrtr.state-echoed";
     if (echo === "unknown") return undecided("the state is redacted or malformed", { clause });
     if (echo === "exact") return passFor({ clause });
@@ -75,7 +91,7 @@ const retryEchoesState = defineRule({
       related: round.line,
       doubt: echo === "finished" ? "it may repeat the retry of an earlier, equal request" : undefined,
     });
-  },
+  }),
 });
 
 const retryUsesNewId = defineRule({
@@ -83,12 +99,8 @@ const retryUsesNewId = defineRule({
   clauses: ["mrtr.new-id"],
   why: "The retry is a request of its own; under the old id, its response can be taken for a duplicate.",
   fix: "Draw a fresh id for each retry.",
-  on: [retrying],
-  uses: [roundTracker],
-  check(message) {
-    const retry = retryOf(message);
-    if (retry?.match !== "round") return retry?.match === "unknown" ? roundUnknown : noSubject;
-    const { attemptId, line } = retry.round;
+  ...eachRetry((message, round) => {
+    const { attemptId, line } = round;
     if (message.id !== attemptId) return pass;
     if (!isExact(attemptId)) return undecided("the ids were rounded before they were recorded");
     return fail({
@@ -98,7 +110,7 @@ const retryUsesNewId = defineRule({
       pointer: "/id",
       related: line,
     });
-  },
+  }),
 });
 
 const retrySuppliesInputs = defineRule({
@@ -107,12 +119,7 @@ const retrySuppliesInputs = defineRule({
   clauses: ["mrtr.inputs-supplied"],
   why: "The server has to ask again, and a client that keeps leaving an input out loops for ever.",
   fix: "Answer every key of inputRequests. A user's refusal is an answer too, with the action decline or cancel.",
-  on: [retrying],
-  uses: [roundTracker],
-  check(message) {
-    const retry = retryOf(message);
-    if (retry?.match !== "round") return retry?.match === "unknown" ? roundUnknown : noSubject;
-    const { round, echo } = retry;
+  ...eachRetry((message, round, echo) => {
     // With the state of another round, it answers that round's questions, and the state is the finding.
     if (round.questions.size === 0 || echo === "earlier" || echo === "finished") return noSubject;
     const given = message.body?.inputResponses;
@@ -126,7 +133,7 @@ const retrySuppliesInputs = defineRule({
       pointer: childPointer("/params/inputResponses", key),
       related: round.line,
     });
-  },
+  }),
 });
 
 const inputResponseFitsRequest = defineRule({

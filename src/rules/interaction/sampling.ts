@@ -8,7 +8,15 @@ import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { blocksOf, isToolUse, requestedAsk, SAMPLING, type Ask } from "../../trackers/questions.js";
 import { fitsSchema } from "./input-schemas.js";
-import { eachAnswer, eachAsk, faultsUnder, malformed, refusedWith, unknownCapabilities } from "./subjects.js";
+import {
+  eachAnswer,
+  eachAsk,
+  faultsUnder,
+  malformed,
+  refusedWith,
+  unknownCapabilities,
+  type Mechanics,
+} from "./subjects.js";
 import { turnsOf, unansweredUses, type Turn } from "./tool-history.js";
 
 function deprecatedContext({ params }: Ask): string | undefined {
@@ -57,7 +65,7 @@ const samplingContextAvoided = defineRule({
 /** A misspelt or redacted block would look like a missing one, so only sound conversations are paired. */
 function eachConversation(
   judge: (turns: readonly Turn[], ask: Ask, message: Message) => Verdict[],
-): ReturnType<typeof eachAsk> {
+): Mechanics {
   return eachAsk([SAMPLING], (ask, message) => {
     const turns = turnsOf(ask);
     if (turns.length === 0) return noSubject;

@@ -8,7 +8,7 @@ import { answering, answersOf, asking, asksOf, inputTrackers, type Answer } from
 import type { Ask, InputMethod } from "../../trackers/questions.js";
 import { codeOf, malformed, refusedByTransport } from "../lifecycle/refusal.js";
 
-type Mechanics = Pick<Rule<Message>, "on" | "uses" | "check">;
+export type Mechanics = Pick<Rule<Message>, "on" | "uses" | "check">;
 type Verdicts = Verdict | readonly Verdict[];
 
 export { malformed };

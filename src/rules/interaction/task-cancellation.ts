@@ -7,13 +7,13 @@ import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { isStateless } from "../../spec/revisions.js";
 import { asksForTask, isTerminal, isUnderWay, reportsIn } from "../../trackers/task-reports.js";
+import type { TaskEnd } from "../../trackers/task-record.js";
 import {
   followsEnd,
   namedTask,
   taskCreatedBy,
   taskTakeoverTracker,
   taskTracker,
-  type TaskEnd,
 } from "../../trackers/tasks.js";
 import { malformed, refusedWith } from "./subjects.js";
 

@@ -14,6 +14,7 @@ import {
   taskUpdates,
   type TaskReport,
 } from "../../trackers/task-reports.js";
+import type { TaskEnd } from "../../trackers/task-record.js";
 import {
   findTask,
   followsEnd,
@@ -22,7 +23,6 @@ import {
   taskOfProgress,
   taskTakeoverTracker,
   taskTracker,
-  type TaskEnd,
 } from "../../trackers/tasks.js";
 import { malformed } from "./subjects.js";
 

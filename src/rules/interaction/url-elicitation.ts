@@ -1,9 +1,8 @@
-import { defineRule, type Rule } from "../../engine/rule.js";
+import { defineRule } from "../../engine/rule.js";
 import { notification } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { asObject, asString } from "../../json/value.js";
-import type { Message } from "../../session/subject.js";
 import { isStateless } from "../../spec/revisions.js";
 import { ELICITATION } from "../../trackers/questions.js";
 import {
@@ -12,12 +11,10 @@ import {
   urlElicitationTracker,
   whereIssued,
 } from "../../trackers/url-elicitations.js";
-import { eachAsk, malformed } from "./subjects.js";
+import { eachAsk, malformed, type Mechanics } from "./subjects.js";
 
 /** For a rule that judges the URL of each URL elicitation, be it asked for or listed in error -32042. */
-function eachUrl(
-  judge: (text: string, pointer: string) => Verdict,
-): Pick<Rule<Message>, "on" | "uses" | "check"> {
+function eachUrl(judge: (text: string, pointer: string) => Verdict): Mechanics {
   const judgeParams = (value: unknown, pointer: string): Verdict => {
     const params = asObject(value);
     if (params?.mode !== "url") return noSubject;

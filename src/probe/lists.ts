@@ -7,7 +7,6 @@ import type { Run } from "./run.js";
 
 const MOST_PAGES = 1000;
 const MOST_ITEMS = 10_000;
-const MOST_NAMED = 8;
 
 /** A listed item, with the member that identifies it. */
 export interface Item {
@@ -65,7 +64,7 @@ export async function readList(run: Run, method: string, field: string, keyField
 }
 
 /** The first few names in quotes, and how many more there are. */
-export function someOf(names: readonly string[]): string {
-  const shown = names.slice(0, MOST_NAMED).map((name) => quote(name));
-  return shown.join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
+export function someOf(names: readonly string[], most = 8): string {
+  const shown = names.slice(0, most).map((name) => quote(name));
+  return shown.join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
 }

@@ -3,14 +3,15 @@ import { connect } from "../drive/connect.js";
 import { detect, type Detected } from "../drive/detect.js";
 import { DriveError } from "../drive/link.js";
 import type { Target } from "../drive/target.js";
+import { isSelected } from "../drive/tools.js";
 import { isStateless, REVISIONS, type Revision } from "../spec/revisions.js";
 import { readContent } from "./content.js";
-import { readCatalogue, someOf } from "./lists.js";
+import { readCatalogue } from "./lists.js";
 import { sendRefusals } from "./refusals.js";
 import { problemOf, Run, type RunOptions } from "./run.js";
 import { subscribe } from "./subscriptions.js";
 import { listTasks } from "./tasks.js";
-import { callTools, chooseTools } from "./tools.js";
+import { accountForTools, callTools } from "./tools.js";
 
 export interface ProbeOptions extends Omit<RunOptions, "revision"> {
   /** By default, the newest that the server speaks. */
@@ -29,7 +30,7 @@ export interface Attempt {
 
 /** Drives a server through its features. What it sees goes on the tape; what it could not do is a problem. */
 export async function probe(target: Target, options: ProbeOptions): Promise<void> {
-  const { revision: wanted, tools, onProblem } = options;
+  const { revision: wanted, onProblem } = options;
   let detected: Detected;
   try {
     const isSettled =
@@ -38,31 +39,30 @@ export async function probe(target: Target, options: ProbeOptions): Promise<void
   } catch (error) {
     return report(error, options);
   }
-  const listed = new Set<string>();
+  const listed: Listed = new Map();
   const reasons: string[] = [];
+  let hasRun = false;
   const revisions = wanted === "all" ? REVISIONS : [wanted ?? detected.revision];
   for (const revision of revisions) {
     const outcome = await attempt(detected, revision, options, listed);
     const unsupported = outcome.status === "unsupported" ? outcome.reason : undefined;
     options.onAttempt?.({ revision, unsupported });
-    if (outcome.status === "unusable") return;
+    if (outcome.status === "unusable") break;
+    hasRun ||= outcome.status === "probed";
     if (unsupported !== undefined) reasons.push(unsupported);
   }
-  const unknown = typeof tools === "string" ? [] : tools.filter((name) => !listed.has(name));
-  if (reasons.length === revisions.length) {
+  if (reasons.length === revisions.length)
     onProblem({ code: "unsupported-revision", message: reasons[0] ?? "" });
-  } else if (unknown.length > 0) {
-    const has = listed.size > 0 ? `It lists ${someOf([...listed])}.` : "It lists no tools.";
-    onProblem({
-      code: "unknown-tool",
-      message: `--tools names ${someOf(unknown)}, which the server lacks. ${has}`,
-    });
-  }
+  else if (hasRun) accountForTools(listed, options);
 }
+
+/** The names of the tools seen in any revision, and whether each was selected. */
+type Listed = Map<string, boolean>;
 
 type Outcome =
   | { readonly status: "probed" }
   | { readonly status: "unsupported"; readonly reason: string }
+  | { readonly status: "crashed" }
   /** No other revision would fare better. */
   | { readonly status: "unusable" };
 
@@ -70,7 +70,7 @@ async function attempt(
   { target, revision: newest }: Detected,
   revision: Revision,
   options: ProbeOptions,
-  listed: Set<string>,
+  listed: Listed,
 ): Promise<Outcome> {
   if (isStateless(revision) && !isStateless(newest)) {
     return {
@@ -89,7 +89,7 @@ async function attempt(
     report(error, options);
     // A server that works in another revision has only shown that this one breaks it.
     const mayWorkOtherwise = error instanceof DriveError && error.code === "server-ended";
-    return { status: mayWorkOtherwise && options.revision === "all" ? "probed" : "unusable" };
+    return { status: mayWorkOtherwise && options.revision === "all" ? "crashed" : "unusable" };
   }
   if (client.revision !== revision && options.revision !== undefined) {
     await client.close();
@@ -109,15 +109,16 @@ async function attempt(
   return { status: "probed" };
 }
 
-async function takeSteps(run: Run, polite: boolean, listed: Set<string>): Promise<void> {
+async function takeSteps(run: Run, polite: boolean, listed: Listed): Promise<void> {
   const { harmless } = run;
   // Zero and strings are the legal ids that servers most often lose.
   await run.ask(harmless, undefined, { id: 0 });
   await run.ask(harmless, undefined, { id: "probe" });
   if (!run.isStateless && run.declares("logging")) await run.ask("logging/setLevel", { level: "debug" });
   const catalogue = await readCatalogue(run);
-  for (const { key } of catalogue.tools) listed.add(key);
-  const tools = chooseTools(run, catalogue.tools);
+  const tools = catalogue.tools.filter(({ definition }) => isSelected(definition, run.options.tools));
+  for (const { key } of catalogue.tools) if (!listed.has(key)) listed.set(key, false);
+  for (const { key } of tools) listed.set(key, true);
   const unsubscribe = await subscribe(run, catalogue);
   await readContent(run, catalogue);
   await callTools(run, tools);

@@ -87,9 +87,11 @@ async function cancelTooLate(run: Run): Promise<void> {
 }
 
 async function challengeMeta(run: Run): Promise<void> {
+  // Discovery may fairly answer any version, since its result lists the right ones.
+  const list = ["tools", "resources", "prompts"].find((name) => run.declares(name));
   await run.challenge(
     "an unknown version",
-    "server/discover",
+    list ? `${list}/list` : "server/discover",
     { _meta: { [META.protocolVersion]: UNKNOWN_VERSION } },
     { headers: { [HEADER.protocolVersion]: UNKNOWN_VERSION } },
   );

@@ -1,27 +1,36 @@
 import { exampleOf } from "../drive/example.js";
 import { describeError, resultOf, type Reply } from "../drive/reply.js";
-import { isSelected } from "../drive/tools.js";
 import { plural, quote } from "../json/describe.js";
 import { asObject, isArray, member, type WireObject } from "../json/value.js";
 import { within } from "../wire/within.js";
 import { someOf, type Item } from "./lists.js";
-import { nameOf, type Run } from "./run.js";
+import { nameOf, type Run, type RunOptions } from "./run.js";
 import { callAsTask, followTask, taskSupportOf } from "./tasks.js";
 
 /** A tool with quicker steps than this would only race its cancellation, which proves nothing. */
 const SHORTEST_STEP_MS = 100;
+const MOST_SKIPPED_NAMED = 40;
 
-/** The tools that may be called. It tells the user of the others. */
-export function chooseTools(run: Run, listed: readonly Item[]): Item[] {
-  const { tools: selection, onNote } = run.options;
-  const skipped = listed.filter(({ definition }) => !isSelected(definition, selection)).map(({ key }) => key);
+/** Tells the user once of the tools that were not called, and of names that fit no tool. */
+export function accountForTools(
+  listed: ReadonlyMap<string, boolean>,
+  { tools, onNote, onProblem }: Omit<RunOptions, "revision">,
+): void {
+  const skipped = [...listed].flatMap(([name, isCalled]) => (isCalled ? [] : [name]));
   if (skipped.length > 0) {
-    const how = selection === "read-only" ? "" : ", --tools read-only";
+    const how = tools === "read-only" ? "" : ", --tools read-only";
     onNote(
-      `${plural(skipped.length, "tool")} not called: ${someOf(skipped)}. Include tools with --tools NAME,NAME${how} or --tools all.`,
+      `${plural(skipped.length, "tool")} not called: ${someOf(skipped, MOST_SKIPPED_NAMED)}. Include tools with --tools NAME,NAME${how} or --tools all.`,
     );
   }
-  return listed.filter(({ definition }) => isSelected(definition, selection));
+  const unknown = typeof tools === "string" ? [] : tools.filter((name) => !listed.has(name));
+  if (unknown.length > 0) {
+    const has = listed.size > 0 ? `It lists ${someOf([...listed.keys()])}.` : "It lists no tools.";
+    onProblem({
+      code: "unknown-tool",
+      message: `--tools names ${someOf(unknown)}, which the server lacks. ${has}`,
+    });
+  }
 }
 
 export function argumentsFor(run: Run, { key, definition }: Item): WireObject {

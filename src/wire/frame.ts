@@ -65,8 +65,9 @@ export function payloadOf(frame: Frame): Payload {
 }
 
 export function payloadOfText(text: string): Payload {
-  // Text over a budget is not parsed here, so that the judge's own budgets decide what becomes of it.
-  if (!/^[{[]/.test(text) || typeof scanJson(text, DEFAULT_BUDGETS, 0) === "string") return { raw: text };
+  const scan = /^[{[]/.test(text) ? scanJson(text, DEFAULT_BUDGETS, 0) : undefined;
+  // Text over a budget is left to the judge's own budgets, and only text shows that a long number is exact.
+  if (typeof scan !== "object" || scan.hasLongNumber) return { raw: text };
   try {
     const message: unknown = JSON.parse(text);
     return JSON.stringify(message) === text ? { message } : { raw: text };

@@ -65,7 +65,7 @@ describe.concurrent("tools", () => {
     const failing = withTools(
       `return reply({ isError: true, content: [{ type: "text", text: "No such file" }] })`,
     );
-    expect((await run(failing, { tools: ["look"] })).notes.at(-1)).toMatch(
+    expect((await run(failing, { tools: ["look"] })).notes[0]).toMatch(
       /"look" gave an error \("No such file"\).*toolArguments/,
     );
   });

@@ -55,7 +55,7 @@ export const probe = defineCommand({
     const exitCode = await deliverReport([report], settings);
     if (matrix && format === "text") await print(`\n${matrix.split("\n").map(plain).join("\n")}\n`);
     else if (matrix) tell(matrix);
-    if (output === undefined && report.findings.length > 0 && format === "text") {
+    if (output === undefined && report.totals.error + report.totals.warning > 0 && format === "text") {
       tell("Add --output FILE to keep the transcript that these line numbers refer to.");
     }
     return exitCode;

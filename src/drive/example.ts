@@ -81,7 +81,7 @@ function flatten(source: unknown, walk: Walk, hops: number): WireObject {
     .reduce<WireObject>((merged, part) => merge(merged, flatten(part, walk, hops + 1)), own);
 }
 
-function resolve(reference: unknown, root: unknown): unknown {
+export function resolve(reference: unknown, root: unknown): unknown {
   if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
   try {
     return valueAt(root, decodeURIComponent(reference.slice(1)));
@@ -97,7 +97,7 @@ function branchOf(union: unknown): unknown {
   return real.find((branch) => member(branch, "$ref") === undefined) ?? real[0] ?? union[0];
 }
 
-function merge(first: WireObject, second: WireObject): WireObject {
+export function merge(first: WireObject, second: WireObject): WireObject {
   const properties = new Map(Object.entries(asObject(first.properties) ?? {}));
   for (const [name, schema] of Object.entries(asObject(second.properties) ?? {})) {
     properties.set(name, properties.has(name) ? { allOf: [properties.get(name), schema] } : schema);
@@ -114,7 +114,7 @@ function namesIn(list: unknown): string[] {
   return isArray(list) ? list.filter((name) => typeof name === "string") : [];
 }
 
-function typeOf(schema: WireObject): unknown {
+export function typeOf(schema: WireObject): unknown {
   const { type } = schema;
   if (isArray(type)) return type.find((name) => name !== "null") ?? "null";
   if (type !== undefined) return type;

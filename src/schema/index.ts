@@ -55,10 +55,10 @@ export function prepareSchema(
   return prepared;
 }
 
-/** Undefined for a schema that is too deep to write out. */
-function serialized(schema: unknown): string | undefined {
+/** Undefined for a value that is too deep to write out. */
+export function serialized(value: unknown): string | undefined {
   try {
-    return JSON.stringify(schema);
+    return JSON.stringify(value);
   } catch {
     return undefined;
   }

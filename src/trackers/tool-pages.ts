@@ -3,10 +3,11 @@ import { defineSlot } from "../engine/tracker.js";
 import { textKey } from "../json/key.js";
 import { asObject, isArray, isObject, type WireObject } from "../json/value.js";
 import { headerAnnotationsOf, NO_ANNOTATIONS, type HeaderAnnotations } from "../schema/header-annotations.js";
-import { prepareSchema, redactedBelow, type PreparedSchema } from "../schema/index.js";
+import { prepareSchema, redactedBelow, serialized, type PreparedSchema } from "../schema/index.js";
 import type { Message } from "../session/subject.js";
 import type { Capture } from "../session/types.js";
-import { isStateless, PROFILES } from "../spec/revisions.js";
+import { clauseById } from "../spec/clauses/index.js";
+import { inRange, isStateless, PROFILES } from "../spec/revisions.js";
 
 /** `unreadable`: it is no object, or a part of it was redacted. */
 export type ToolSchema = PreparedSchema | "absent" | "unreadable";
@@ -83,7 +84,12 @@ export function readPage(message: Message): ToolPage | undefined {
   const tools = message.body?.tools;
   if (!isArray(tools)) return undefined;
   const redacted = redactedBelow(message.event.redacted, "/result/tools");
-  const text = JSON.stringify([message.revision, redacted, tools]);
+  const text = serialized([message.revision, message.certainty, redacted, tools]);
+  if (text === undefined) {
+    const problem = "A tool list is nested too deep to keep, so its tools are not checked.";
+    message.session.capture.problem({ code: "over-budget", message: problem, line: message.line });
+    return undefined;
+  }
   return store.of(message.session.capture).intern(text, () => readContent(tools, message));
 }
 
@@ -103,15 +109,16 @@ function readContent(entries: readonly unknown[], message: Message): PageContent
 function readTool(
   tool: WireObject,
   index: number,
-  { event, revision, session }: Message,
+  { event, revision, certainty, session }: Message,
 ): ToolDefinition | undefined {
   const { budgets } = session.capture;
+  const dialect = certainty === "stated" ? PROFILES[revision].defaultDialect : undefined;
   const isRedacted = (name: string): boolean =>
     redactedBelow(event.redacted, `/result/tools/${index}/${name}`) !== undefined;
   const schemaAt = (name: string): ToolSchema => {
     if (tool[name] === undefined) return "absent";
     if (!isObject(tool[name]) || isRedacted(name)) return "unreadable";
-    return prepareSchema(tool[name], PROFILES[revision].defaultDialect, budgets);
+    return prepareSchema(tool[name], dialect, budgets);
   };
   if (typeof tool.name !== "string" || isRedacted("name")) return undefined;
   const mirrors = isStateless(revision) && !isRedacted("inputSchema");
@@ -121,7 +128,10 @@ function readTool(
     signature: textKey(JSON.stringify([tool.inputSchema, tool.outputSchema, tool.execution])),
     taskSupport: asObject(tool.execution)?.taskSupport,
     inputSchema: schemaAt("inputSchema"),
-    outputSchema: schemaAt("outputSchema"),
+    // An older revision gives the member no meaning, so it may hold anything.
+    outputSchema: inRange(revision, clauseById("tools.output-conforms"))
+      ? schemaAt("outputSchema")
+      : "absent",
     headers: mirrors ? headerAnnotationsOf(tool.inputSchema, budgets.maxSchemaDepth) : NO_ANNOTATIONS,
   };
 }

@@ -2,9 +2,11 @@
 import { defineSlot, defineTracker, type Tracker } from "../engine/tracker.js";
 import { request } from "../engine/trigger.js";
 import { textKey } from "../json/key.js";
+import { asObject } from "../json/value.js";
 import { redactedBelow } from "../schema/index.js";
 import type { Message } from "../session/subject.js";
 import type { RequestRecord, Session } from "../session/types.js";
+import { LACKING } from "../trace/evidence.js";
 import { audienceOf, catalogues, isComplete, toolListingTracker, type Listing } from "./tool-listings.js";
 import type { ToolDefinition } from "./tool-pages.js";
 
@@ -67,6 +69,8 @@ function doubtAbout(listing: Listing, call: RequestRecord, session: Session): st
   if (listing.expires !== undefined && call.time !== undefined && Date.parse(call.time) > listing.expires) {
     return "the tool list had expired, and may have changed since";
   }
+  const mayChange = asObject(session.capabilities.server?.tools)?.listChanged === true;
+  if (mayChange && session.transport === "http" && !session.capture.evidence.order) return LACKING.order;
   const missesSome = !session.capture.evidence.server || (listing.sawServer && !session.sawEveryId("server"));
   return missesSome ? "the capture may lack a change to the tool list" : undefined;
 }

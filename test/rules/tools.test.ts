@@ -171,6 +171,16 @@ test("over HTTP, a silent change is a fault only while a GET stream is open", ()
   expect(brief([...start, ...getStream(3), ...lists])).toEqual(["17 warning server tool-change-announced"]);
 });
 
+test("an outputSchema means nothing in a revision that has none", () => {
+  expect(brief([...handshake("2025-03-26"), ...list(2, [tool({ type: "float" })])])).toEqual([]);
+});
+
+test("no default dialect holds while the revision is only assumed", () => {
+  const events = list(2, [tool(undefined, { inputSchema: object({ pair: { items: [{}] } }) })]);
+  expect(brief(events, { partial: true })).toEqual([]);
+  expect(brief(events, { partial: true, revision: REVISION })).toEqual(["2 error server tool-schema-valid"]);
+});
+
 describe("one fault gives one finding", () => {
   const rulesFor = (events) => judge([...handshake(), ...events]).findings.map(({ rule }) => rule);
 

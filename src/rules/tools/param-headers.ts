@@ -3,7 +3,7 @@ import { defineRule, type Rule } from "../../engine/rule.js";
 import { request, response } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { quote } from "../../json/describe.js";
-import { childPointer, valueAt } from "../../json/pointer.js";
+import { valueAt } from "../../json/pointer.js";
 import { asString } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { encodeHeaderValue, HEADER } from "../../spec/headers.js";
@@ -16,6 +16,7 @@ import {
   type MirrorDefect,
 } from "../../trackers/tool-headers.js";
 import { bindingOf, toolThroughout } from "../../trackers/tools.js";
+import { comesFirst, headerPointer, refusedEarlier, showHeader } from "../http/heads.js";
 import { headerFault } from "../http/mirroring.js";
 import { refusesBadArguments } from "./arguments.js";
 
@@ -74,9 +75,9 @@ function judgeMirror(
   return fail({
     ...shared,
     line: message.exchange?.line ?? message.line,
-    pointer: childPointer("/headers", header),
-    expected: wanted === undefined ? "no such header" : quote(encodeHeaderValue(wanted)),
-    actual: sent === undefined ? "no such header" : quote(sent),
+    pointer: headerPointer(header),
+    expected: showHeader(wanted && encodeHeaderValue(wanted)),
+    actual: showHeader(sent),
     doubt: binding?.doubt,
   });
 }
@@ -106,7 +107,6 @@ function standing(message: Message): { readonly doubt: string | undefined } | un
 }
 
 const CHANGED = undecided("the tools changed while the call was open");
-const OTHER_GROUNDS = undecided("the server may have refused the call on other grounds");
 const EARLIER_CODES = new Set<unknown>([
   ERROR_CODE.unsupportedProtocolVersion,
   ERROR_CODE.missingClientCapability,
@@ -134,9 +134,9 @@ const paramHeaderMismatchRefused = defineRule({
     if (held === undefined) return CHANGED;
     const status = message.exchange?.response?.status;
     const mayComeFirst =
-      EARLIER_CODES.has(code) || (status !== 200 && status !== 400) || refusesBadArguments(message);
+      EARLIER_CODES.has(code) || status === undefined || comesFirst(status) || refusesBadArguments(message);
     if (message.kind === "error" && (typeof code !== "number" || mayComeFirst || hasOtherFault(message)))
-      return OTHER_GROUNDS;
+      return refusedEarlier;
     const whose = `a call whose ${quote(mirror.header)} header ${DEFECTS[mirror.state].text}`;
     return fail({
       pointer: code === undefined ? "/result" : "/error/code",
@@ -176,13 +176,13 @@ const paramHeaderMatchAccepted = defineRule({
     if (message.body?.code !== ERROR_CODE.headerMismatch) return noSubject;
     const held = standing(message);
     if (held === undefined) return CHANGED;
-    if (hasOtherFault(message) || hasUnlistedHeader(message)) return OTHER_GROUNDS;
+    if (hasOtherFault(message) || hasUnlistedHeader(message)) return refusedEarlier;
     // This is also how a server refuses a client whose list is out of date. Then it names a new header.
     const blamed = asString(message.body.message)
       ?.toLowerCase()
       .match(/mcp-param-[\w-]+/)?.[0];
     const mirror = mirrors.find(({ header }) => header === blamed);
-    if (blamed !== undefined && mirror === undefined) return OTHER_GROUNDS;
+    if (blamed !== undefined && mirror === undefined) return refusedEarlier;
     return fail({
       ...(isNumeric ? { clause: AS_NUMBERS } : {}),
       pointer: "/error/code",

@@ -51,7 +51,8 @@ export function whereIssued(session: Session, id: string): "here" | Issue | "now
   const { inSession, latest, blind } = issued.of(session.capture);
   if (inSession.has(`${session.number} ${textKey(id)}`)) return "here";
   if (blind || inSession.overflowed || !session.sawAll("server")) return "unknown";
-  return latest.get(textKey(id)) ?? "nowhere";
+  // A partial capture may lack an earlier session of the same client.
+  return latest.get(textKey(id)) ?? (session.capture.evidence.start ? "nowhere" : "unknown");
 }
 
 export const urlElicitationTracker = defineTracker<Message>({

@@ -53,6 +53,13 @@ describe("a capture that starts after these lines leaves the rule undecided", ()
   });
 });
 
+test.each([
+  ["listen/listen-id-used-again", 3],
+  ["elicitation/elicitation-completion-names-issued-id.fail.reconnected", 6],
+])("%s gives no finding when its first %i lines are missing", (path, count) => {
+  expect(brief(eventsOf(path).slice(count), { partial: true })).toEqual([]);
+});
+
 describe("a message that a logger cut short leaves the rule undecided", () => {
   const cut = (events, line) => {
     const { id, method, result } = events[line - 1].message;

@@ -73,6 +73,9 @@ const deliversOnlyRequested = defineRule({
     const field = FILTER_FIELDS.get(method);
     if (field === undefined) return noSubject;
     if (asked === undefined) return filterUnknown;
+    if (subscription.acknowledgement !== "sent" && !message.session.sawAll("client")) {
+      return undecided("it may belong to an earlier listen with the same id");
+    }
     const items = asked.get(field.name);
     if (items)
       return [

@@ -112,8 +112,8 @@ export const httpSessions = defineTracker<HttpRequest | HttpResponse | Message>(
     } else if (isInitialize(subject.exchange)) {
       noteIssue(subject);
     } else {
-noteLateId(subject);
-if (named) noteStatus(subject, lives.of(named));
-}
+      noteLateId(subject);
+      if (named) noteStatus(subject, lives.of(named));
+    }
   },
 });

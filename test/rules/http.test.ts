@@ -158,7 +158,9 @@ describe("the retry delay", () => {
 
 test("a POST whose body the capture lacks may be another client's initialize", () => {
   const head = httpRequest(3, "POST", { accept: "application/json, text/event-stream" });
-  expect(brief([...opened(), head, httpResponse(3, 200, { "content-type": "application/json" })])).toEqual([]);
+  expect(brief([...opened(), head, httpResponse(3, 200, { "content-type": "application/json" })])).toEqual(
+    [],
+  );
 });
 
 test("a replay may order its members differently", () => {

@@ -111,9 +111,9 @@ async function attempt(
 
 async function takeSteps(run: Run, polite: boolean, listed: Listed): Promise<void> {
   const { harmless } = run;
-  // Zero and strings are the legal ids that servers most often lose.
+  // Zero and a string of digits are the legal ids that servers most often lose.
   await run.ask(harmless, undefined, { id: 0 });
-  await run.ask(harmless, undefined, { id: "probe" });
+  await run.ask(harmless, undefined, { id: "1000000" });
   if (!run.isStateless && run.declares("logging")) await run.ask("logging/setLevel", { level: "debug" });
   const catalogue = await readCatalogue(run);
   const tools = catalogue.tools.filter(({ definition }) => isSelected(definition, run.options.tools));

@@ -58,11 +58,12 @@ async function challengeTools(run: Run, tools: readonly Item[]): Promise<void> {
       arguments: argumentsFor(run, taskOnly),
     });
   }
-  const demanding = tools.find((tool) => {
+  const demanding = tools.filter((tool) => {
     const required = asObject(tool.definition.inputSchema)?.required;
     return isArray(required) && required.length > 0 && taskSupportOf(run, tool) !== "required";
   });
-  if (demanding) await run.challenge("no arguments", "tools/call", { name: demanding.key, arguments: {} });
+  for (const { key } of demanding)
+    await run.challenge("no arguments", "tools/call", { name: key, arguments: {} });
 }
 
 async function challengeTasks(run: Run): Promise<void> {

@@ -44,20 +44,40 @@ export async function callTools(run: Run, tools: readonly Item[]): Promise<void>
     const support = taskSupportOf(run, tool);
     if (support !== "forbidden") noteFailure(run, tool, await callAsTask(run, params));
     if (support === "required") continue;
-    const moments: number[] = [];
-    const stop = (await run.client()).onNotification((method) => {
-      if (method === "notifications/progress" && moments.length < 2) moments.push(performance.now());
-    });
-    const reply = await run.ask("tools/call", { ...params, _meta: run.invitation() });
-    stop();
-    const [first = Infinity, second = performance.now()] = moments;
+    const { reply, stepMs, hasLogged } = await callAndListen(run, params);
     const result = resultOf(reply);
     const isTask = run.isStateless && result?.resultType === "task";
     noteFailure(run, tool, isTask ? await followTask(run, params, result) : reply);
-    if (second - first < SHORTEST_STEP_MS || hasCancelled || !result || isTask) continue;
-    hasCancelled = true;
-    await cancelMidway(run, params, second - first);
+    if (!result || isTask) continue;
+    if (stepMs !== undefined && stepMs >= SHORTEST_STEP_MS) {
+      if (!hasCancelled) await cancelMidway(run, params, stepMs);
+      hasCancelled = true;
+      continue;
+    }
+    // The other type of token must come back as it was sent, and without an invitation nothing may come.
+    if (stepMs !== undefined) await callAndListen(run, params);
+    if (stepMs !== undefined || (hasLogged && run.isStateless)) await run.ask("tools/call", params);
   }
+}
+
+interface Heard {
+  readonly reply: Reply;
+  /** The time from the first progress to what came next; undefined without progress. */
+  readonly stepMs: number | undefined;
+  readonly hasLogged: boolean;
+}
+
+async function callAndListen(run: Run, params: WireObject): Promise<Heard> {
+  const moments: number[] = [];
+  let hasLogged = false;
+  const stop = (await run.client()).onNotification((method) => {
+    if (method === "notifications/progress" && moments.length < 2) moments.push(performance.now());
+    hasLogged ||= method === "notifications/message";
+  });
+  const reply = await run.ask("tools/call", { ...params, _meta: run.invitation() });
+  stop();
+  const [first, second = performance.now()] = moments;
+  return { reply, stepMs: first === undefined ? undefined : second - first, hasLogged };
 }
 
 /** Cancels at the first progress, and stays for a little more than a step to hear whether the tool goes on. */

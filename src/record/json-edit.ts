@@ -11,6 +11,8 @@ export interface Editor<Zone> {
   enter(parent: Zone, name: string): Zone;
   /** A replacement for a string, or for a number given as its text. */
   edit(value: string, zone: Zone, isNumber: boolean): string | undefined;
+  /** Whether to list the pointer of this replacement. */
+  marks(replacement: string, zone: Zone): boolean;
 }
 
 export interface Edited {
@@ -49,7 +51,7 @@ export function editJson<Zone>(text: string, root: Zone, editor: Editor<Zone>): 
     if (replacement === undefined) return;
     edited += text.slice(copied, start) + JSON.stringify(replacement);
     copied = end;
-    if (pointers.size > MAX_POINTERS) return;
+    if (pointers.size > MAX_POINTERS || !editor.marks(replacement, zone)) return;
     pointers.add(levels.reduce((pointer, { position }) => childPointer(pointer, position), ""));
   }
 

@@ -5,7 +5,7 @@ import * as https from "node:https";
 import type { AddressInfo } from "node:net";
 import { urlToHttpOptions } from "node:url";
 import type { Side } from "../spec/side.js";
-import type { Headers, TranscriptEvent } from "../trace/event.js";
+import type { TranscriptEvent } from "../trace/event.js";
 import { headersOf, isEventStream, type BodyPart } from "../wire/http.js";
 import { tapBody } from "./body-tap.js";
 import type { Recorder } from "./recorder.js";

@@ -1,8 +1,9 @@
 /** Takes credentials out of events before they are stored or shown. */
+import { unescape } from "node:querystring";
 import { BoundedMap } from "../json/bounded-map.js";
 import { textKey } from "../json/key.js";
 import { decodeHeaderValue, HEADER } from "../spec/headers.js";
-import type { Headers, TranscriptEvent } from "../trace/event.js";
+import type { Headers, HttpRequestHead, TranscriptEvent } from "../trace/event.js";
 import { isSecretName, maskSecrets, REDACTED } from "../trace/secrets.js";
 import { editJson, type Editor } from "./json-edit.js";
 import { zoneOf, type Zone } from "./zones.js";
@@ -17,7 +18,9 @@ const KEPT_HEADERS = new Set<string>([
   ...[HEADER.protocolVersion, HEADER.sessionId, HEADER.lastEventId, HEADER.method],
   ...["accept", "content-type", "origin", "www-authenticate"],
 ]);
-const AUTH_SCHEME = /^[A-Za-z][\w-]{0,19} +(?=\S)/;
+const AUTH_SCHEME = /^[A-Za-z][\w-]{0,19}$/;
+const KNOWN_SCHEME = /^(Bearer|Basic|DPoP) +/i;
+const COPIED_TOKEN = `${REDACTED}-also-in-url`;
 const OAUTH_CODE = /((?:^|[?&])code=)[^&\s]+/g;
 const LOOKS_LIKE_JSON = /^\s*[{[]/;
 /** An argument's name, and the header that its schema mirrors it into. */
@@ -49,10 +52,11 @@ class EventRedactor implements Redactor {
 
   event<Event extends TranscriptEvent>(event: Event): Event {
     const { message, raw, stderr, http } = event;
-    if (http) {
-      const headers = this.#headers(http.headers);
-      return { ...event, http: { ...http, ...("url" in http && { url: this.#url(http.url) }), headers } };
-    }
+    if (http)
+      return {
+        ...event,
+        http: "url" in http ? this.#request(http) : { ...http, headers: this.#headers(http.headers) },
+      };
     if (stderr !== undefined) return { ...event, stderr: this.#text(stderr) };
     if (raw !== undefined && event.sse?.event === "endpoint") return { ...event, raw: this.#endpoint(raw) };
     if (typeof message === "string") return { ...event, message: this.#text(message) };
@@ -63,18 +67,20 @@ class EventRedactor implements Redactor {
     const edited = editJson(text, "protocol", this.#editor(0));
     // What is not a message gets no pointer, which would excuse it.
     if (edited === undefined) return { ...event, message: undefined, raw: this.#text(withoutCode(text)) };
-    if (edited.pointers.length === 0) return event;
+    if (edited.text === text) return event;
     const redacted = [...new Set([...(event.redacted ?? []), ...edited.pointers])];
-    if (raw !== undefined) return { ...event, raw: edited.text, redacted };
-    return { ...event, message: JSON.parse(edited.text) as unknown, redacted };
+    const payload =
+      raw === undefined ? { message: JSON.parse(edited.text) as unknown } : { raw: edited.text };
+    return { ...event, ...payload, ...(redacted.length > 0 && { redacted }) };
   }
 
   #editor(nesting: number): Editor<Zone> {
     return {
       enter: zoneOf,
+      // A link that is still whole can be judged, and that it held a credential is a fault in itself.
+      marks: (masked, zone) => zone !== "link" || !/^https?:\/\//.test(masked) || !URL.canParse(masked),
       edit: (value, zone, isNumber) => {
-        if (zone === "secret")
-          return value === "" ? undefined : this.#secret(value, /^(Bearer|Basic|DPoP) +/i);
+        if (zone === "secret") return value === "" ? undefined : this.#secret(value, KNOWN_SCHEME);
         if (zone === "kept" || isNumber) return undefined;
         const masked = this.#text(value, nesting);
         return masked === value ? undefined : masked;
@@ -94,12 +100,36 @@ class EventRedactor implements Redactor {
   }
 
   #text(text: string, nesting = 0): string {
+    if (isBinary(text)) return text;
     const holdsJson = nesting < MAX_NESTING && LOOKS_LIKE_JSON.test(text);
     let masked =
       (holdsJson ? editJson(text, "data", this.#editor(nesting + 1))?.text : undefined) ?? maskSecrets(text);
     for (const secret of this.#secrets.values()) masked = masked.replaceAll(secret, REDACTED);
     for (const pattern of this.#patterns) masked = masked.replace(pattern, (match) => match && REDACTED);
     return masked;
+  }
+
+  /** The same token in the query and in the header is a fault, so the two still match afterwards. */
+  #request(head: HttpRequestHead): HttpRequestHead {
+    const headers = this.#headers(head.headers);
+    const token = /^Bearer +(\S+)$/i.exec(head.headers["authorization"] ?? "")?.[1] ?? "";
+    const parts = head.url.split(/([&#]|(?<=[^=])=(?=[^=&#]))/);
+    const isDistinctive = token.length >= REMEMBERED.minLength && !token.startsWith(REDACTED);
+    const isToken = (part: string): boolean => isDistinctive && unescape(part) === token;
+    if (!parts.some(isToken)) return { ...head, url: this.#url(head.url), headers };
+    const url = this.#url(parts.map((part) => (isToken(part) ? COPIED_TOKEN : part)).join(""));
+    return { ...head, url, headers: { ...headers, authorization: `Bearer ${COPIED_TOKEN}` } };
+  }
+
+  /** Rules read its scheme and count its words. A bare mark would leave open whether it had a scheme. */
+  #authorization(value: string): string {
+    const [scheme = "", ...words] = value.split(" ");
+    const hasScheme = words.length > 0 ? AUTH_SCHEME.test(scheme) : /^bearer$/i.test(scheme);
+    if (!hasScheme) return value.startsWith(REDACTED) ? value : `${this.#secret(value)}-without-scheme`;
+    return [
+      scheme,
+      ...words.map((word) => (word === "" || word.startsWith(REDACTED) ? word : this.#secret(word))),
+    ].join(" ");
   }
 
   #headers(headers: Headers): Headers {
@@ -110,8 +140,7 @@ class EventRedactor implements Redactor {
 
   #header(name: string, value: string): string {
     if (KEPT_HEADERS.has(name) || value === "") return value;
-    if (name.endsWith("authorization"))
-      return /^bearer$/i.test(value) ? value : this.#secret(value, AUTH_SCHEME);
+    if (name.endsWith("authorization")) return this.#authorization(value);
     if (isSecretName(name) || this.#secretHeaders.has(name)) return this.#secret(value);
     const plain = decodeHeaderValue(value) ?? value;
     const masked = this.#text(withoutCode(plain));
@@ -137,6 +166,11 @@ class EventRedactor implements Redactor {
     const serial = this.#endpoints.get(queryKey(url));
     return this.#text(withoutCode(url)) + (serial === undefined ? "" : `&redacted=${serial}`);
   }
+}
+
+/** Base64 too long for a credential is an image or the like, in which any match would be chance. */
+function isBinary(text: string): boolean {
+  return text.length > REMEMBERED.maxLength && !/[^A-Za-z0-9+/]/.test(text.slice(0, -2));
 }
 
 function queryKey(url: string): string {

@@ -7,6 +7,10 @@ export type Zone =
   | "protocol"
   /** A map whose keys a party chose, so that they say nothing of the protocol values under them. */
   | "keyed"
+  /** As "protocol", in a list of prompts, where `arguments` declares them and holds no values. */
+  | "prompts"
+  /** As "protocol", for a link that a user is sent to. */
+  | "link"
   /** A party's own data. Its strings are searched, and only secret names have a meaning. */
   | "data"
   /** Under a secret name: every string and number is replaced. */
@@ -15,33 +19,18 @@ export type Zone =
   | "kept";
 
 const KEPT = [
-  ...["jsonrpc", "id", "method", "requestId", "progressToken", "cursor", "nextCursor", "requestState"],
-  ...["taskId", "taskIds", "elicitationId", "toolUseId", "protocolVersion", "supportedVersions", "name"],
-  ...[
-    "inputSchema",
-    "outputSchema",
-    "requestedSchema",
-    "uriTemplate",
-    "mimeType",
-    "createdAt",
-    "lastUpdatedAt",
-  ],
-  ...[
-    "type",
-    "role",
-    "status",
-    "level",
-    "action",
-    "mode",
-    "resultType",
-    "cacheScope",
-    "audience",
-    "taskSupport",
-  ],
-  ...["blob", "traceparent", "lastModified", META.protocolVersion, META.logLevel, META.subscriptionId],
+  ..."jsonrpc id method requestId progressToken cursor nextCursor requestState taskId taskIds".split(" "),
+  ..."elicitationId toolUseId protocolVersion supportedVersions name uriTemplate mimeType blob".split(" "),
+  ..."inputSchema outputSchema requestedSchema createdAt lastUpdatedAt lastModified traceparent".split(" "),
+  ..."type role status level action mode resultType cacheScope audience taskSupport stopReason".split(" "),
+  META.protocolVersion,
+  META.logLevel,
+  META.subscriptionId,
 ];
 
 const ZONES = new Map<string, Zone>([
+  ["prompts", "prompts"],
+  ["url", "link"],
   ...KEPT.map((name) => [name, "kept"] as const),
   ...["arguments", "structuredContent", "input", "metadata", "data"].map((name) => [name, "data"] as const),
   ...["inputRequests", "inputResponses", "experimental", "extensions"].map(
@@ -51,7 +40,7 @@ const ZONES = new Map<string, Zone>([
 
 export function zoneOf(parent: Zone, name: string): Zone {
   if (parent === "kept" || parent === "secret") return parent;
-  if (parent === "keyed") return "protocol";
+  if (parent === "keyed" || (parent === "prompts" && name === "arguments")) return "protocol";
   if (isSecretName(name)) return "secret";
   return parent === "data" ? "data" : (ZONES.get(name) ?? "protocol");
 }

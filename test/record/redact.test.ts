@@ -108,7 +108,7 @@ test("headers and URLs lose their credentials and keep their schemes", () => {
   expect(http.headers).toEqual({
     ...kept,
     authorization: `Bearer ${X}`,
-    "proxy-authorization": X,
+    "proxy-authorization": `${X}-without-scheme`,
     cookie: X,
     "x-api-key": X,
   });
@@ -132,12 +132,17 @@ test("HTTP+SSE endpoints that differ only in a secret stay apart, and still matc
   expect(redact(head({}, "http://localhost/m?token=a"), redactor).http.url).toBe(`http://localhost${a}`);
 });
 
+test("binary data is not searched", () => {
+  const message = { data: `${"A".repeat(4999)}/AKIA${"B".repeat(19)}=` };
+  expect(redact({ message }).message).toEqual(message);
+});
+
 test("a flood of secrets is marked at the root", () => {
   expect(redact({ message: { token: Array(2000).fill("a") } }).redacted).toEqual([""]);
 });
 
 test("the editor offers each string and number once, and its pointers lead to them", () => {
-  const editor = { enter: () => undefined, edit: () => "edited" };
+  const editor = { enter: () => undefined, edit: () => "edited", marks: () => true };
   const isLeaf = (value) => typeof value === "string" || typeof value === "number";
   fc.assert(
     fc.property(fc.jsonValue(), fc.nat(2), (value, indent) => {

@@ -216,3 +216,12 @@ test.each(['{"mcpServers":{}}', '{"transcript":1,"judged":"server"}\n'])(
     expect(readFileSync(output, "utf8")).toBe(text);
   },
 );
+
+test("patterns come from the configuration too", async () => {
+  const [output, config] = [scratchFile(), scratchFile("config.json")];
+  writeFileSync(config, '{"redact":["1234"]}');
+  const { child, outcome } = record(output, CAT, ["--config", config]);
+  child.stdin.end('{"note":"room 1234"}\n');
+  await outcome();
+  expect(payloadsOf(output, "client")[0].message).toEqual({ note: "room [REDACTED]" });
+});

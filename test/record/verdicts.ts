@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { eventProblem } from "../../src/input/native-event.js";
 import { createRedactor } from "../../src/record/redact.js";
 import { checkEvents } from "../../src/testing/check-events.js";
 
@@ -27,12 +28,12 @@ function eventsIn(path) {
 }
 
 /** Redacts each transcript under `folder`, and tells how many that touched and whose findings it changed. */
-export function redactAll(folder) {
+export function redactAll(folder, patterns = []) {
   const changed = [];
   let touched = 0;
   for (const name of readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".jsonl"))) {
-    const events = eventsIn(join(folder, name));
-    const redactor = createRedactor();
+    const events = eventsIn(join(folder, name)).filter((event) => event?.transcript || !eventProblem(event));
+    const redactor = createRedactor(patterns);
     const redacted = events.map((event) => redactor.event(event));
     if (JSON.stringify(redacted) === JSON.stringify(events)) continue;
     touched++;

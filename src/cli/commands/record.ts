@@ -2,9 +2,11 @@ import { constants } from "node:os";
 import { UsageError } from "../../judge/usage-error.js";
 import { TOOL } from "../../judge/version.js";
 import type { Recorder } from "../../record/recorder.js";
-import { defineCommand } from "../command.js";
+import { defineCommand, last } from "../command.js";
+import { DEFAULT_CONFIG, loadConfig } from "../config.js";
 import { ONE_STRING } from "../judging.js";
 import { listenUntilStopped, PORT_FLAG } from "../listening.js";
+import { redactPatterns } from "../redact-patterns.js";
 import { tell } from "../terminal.js";
 
 export const record = defineCommand({
@@ -15,8 +17,14 @@ export const record = defineCommand({
       .options({
         output: {
           ...ONE_STRING,
+          alias: "o",
           demandOption: true,
           describe: "The transcript; an earlier recording is added to",
+        },
+        config: {
+          ...ONE_STRING,
+          coerce: last<string | false>,
+          describe: `Configuration file with more patterns to redact [default: ${DEFAULT_CONFIG}, if present]`,
         },
         url: { ...ONE_STRING, describe: "Be a reverse proxy for the HTTP server at this URL" },
         port: { ...PORT_FLAG, describe: "The proxy's loopback port; 0, the default, picks one" },
@@ -28,14 +36,14 @@ export const record = defineCommand({
       })
       .example("$0 record --output run.jsonl -- node server.js", "")
       .example("$0 record --output run.jsonl --url http://localhost:3000/mcp --port 3001", ""),
-  async run({ output, url, port, redact, "--": words }) {
+  async run({ output, url, port, redact, config, "--": words }) {
     const [command, ...args] = ((words ?? []) as unknown[]).map(String);
     const open = async (): Promise<Recorder> => {
       if (output === "-" || output === "") throw new UsageError("--output needs the name of a file.");
       const { openRecorder } = await import("../../record/recorder.js");
       return openRecorder({
         output,
-        redact: patternsOf(redact),
+        redact: patternsOf(redact, config),
         warn: (text) => tell(`${TOOL.name}: ${text}`),
       });
     };
@@ -74,16 +82,9 @@ function upstreamOf(text: string): URL {
 }
 
 /** `--no-redact` arrives as false, and a repeated flag as an array. */
-function patternsOf(flag: unknown): RegExp[] | false {
+function patternsOf(flag: unknown, config: string | false | undefined): RegExp[] | false {
   const given = [flag ?? []].flat();
   if (given.length > 0 && given.every((item) => item === false)) return false;
   if (given.includes(false)) throw new UsageError("Give --redact or --no-redact, not both.");
-  return given.map((source) => {
-    try {
-      return new RegExp(String(source));
-    } catch (error) {
-      const reason = (error as Error).message.split(": ").at(-1) ?? "";
-      throw new UsageError(`A --redact pattern is not a regular expression: ${reason.toLowerCase()}.`);
-    }
-  });
+  return redactPatterns([...loadConfig(config).redact, ...given]);
 }

@@ -95,7 +95,7 @@ export function classify(value: unknown): Incoming {
     const succeeded = jsonrpc === "2.0" && isObject(result) && !("error" in value);
     return { kind: "response", id, result: succeeded ? result : undefined };
   }
-  if ("result" in value || "error" in value) {
+  if ((result ?? value["error"] ?? null) !== null) {
     // Its id may be that of a request or of a response, so it cannot be echoed.
     return { kind: "invalid", id: null, reason: "both a method and an outcome", answer: true };
   }
@@ -105,6 +105,7 @@ export function classify(value: unknown): Incoming {
   if (jsonrpc !== "2.0") return invalid('jsonrpc must be "2.0"');
   if (typeof method !== "string") return invalid("method must be a string");
   if (params !== undefined && !isObject(params)) return invalid("params must be an object");
+  if ("result" in value || "error" in value) return invalid("leave out result and error");
   if (!("id" in value)) return { kind: "notification", method, params };
   if (id === undefined) return invalid("id must be a string or an integer");
   return { kind: "request", id, method, params };

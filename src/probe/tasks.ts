@@ -66,6 +66,8 @@ export async function followTask(
   });
   await unsubscribe();
   if (!last) return undefined;
+  // A task that has ended must stay so.
+  await run.ask("tasks/get", { taskId });
   const second = resultOf(await run.ask("tools/call", params));
   if (second?.resultType === "task") await cancel(run, asString(second.taskId));
   const error = asObject(last.error);

@@ -1,3 +1,21 @@
 import type { Clause } from "../../clause.js";
 
-export const liveClauses: readonly Clause[] = [];
+/** MCP leaves these to JSON-RPC, which all of its messages must follow. */
+const JSON_RPC = "https://www.jsonrpc.org/specification";
+
+export const liveClauses: readonly Clause[] = [
+  {
+    id: "json-rpc.request-answered",
+    party: "server",
+    level: "MUST",
+    at: `${JSON_RPC}#response_object`,
+    summary: "A server gives every request a response.",
+  },
+  {
+    id: "json-rpc.error-reported",
+    party: "server",
+    level: "MUST",
+    at: `${JSON_RPC}#error_object`,
+    summary: "A call that cannot be carried out gets an error, not a result.",
+  },
+];

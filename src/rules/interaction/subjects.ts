@@ -59,11 +59,12 @@ export function refusedWith(
     if (codeOf(message) === undefined) return { ...malformed, ...cited };
     if (refusedByTransport(message)) return undecided("the transport refused the request", cited);
   }
+  let text = `The ${from} accepted ${what}.`;
+  if (kind === "error") text = `The ${from} used the wrong error code to refuse ${what}.`;
+  else if (body?.isError === true)
+    text = `The ${from} used a tool error, and not a JSON-RPC error, to refuse ${what}.`;
   return fail({
-    message:
-      kind === "error"
-        ? `The ${from} used the wrong error code to refuse ${what}.`
-        : `The ${from} accepted ${what}.`,
+    message: text,
     expected: `error ${code}`,
     actual: kind === "error" ? describe(body?.code) : "a result",
     pointer: kind === "error" ? "/error/code" : "/result",

@@ -152,6 +152,8 @@ const completionNamesIssuedId = defineRule({
         ...details,
       });
     }
+    const namedOtherwise =
+      issue.clientName !== undefined && issue.clientName !== session.parties.client?.name;
     const ended = (issue.closedAt.client ?? issue.closedAt.server) !== undefined;
     return fail({
       clause: "elicitation.completion-to-same-client",
@@ -159,10 +161,7 @@ const completionNamesIssuedId = defineRule({
       expected: "the id of a URL elicitation of this session",
       ...details,
       related: issue.line,
-      doubt:
-        ended && issue.clientName === session.parties.client?.name
-          ? "the same client may have come back"
-          : undefined,
+      doubt: ended && !namedOtherwise ? "the same client may have come back" : undefined,
     });
   },
 });

@@ -93,6 +93,11 @@ function forward(request: http.IncomingMessage, response: http.ServerResponse, r
   });
   outgoing.on("response", (incoming) => {
     const head = { status: incoming.statusCode ?? 502, headers: headersOf(incoming.rawHeaders) };
+    // Node reads a status line that it would refuse to write.
+    if (head.status < 100 || /[^\t\x20-\x7e\x80-\xff]/.test(incoming.statusMessage ?? "")) {
+      outgoing.destroy(new Error("its status line is not valid HTTP"));
+      return;
+    }
     record("server", { http: head });
     // A redirect to the upstream's own origin would take the client past us.
     const relocate = (name: string, value: string): string =>

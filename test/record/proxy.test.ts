@@ -205,6 +205,16 @@ test("a server that gives no response earns the client a 502, which is not put d
   expect(warnings).toHaveLength(1);
 });
 
+test.each(["099 Odd", "200 \x01"])(
+  "the status line %j earns a 502, and the proxy lives on",
+  async (status) => {
+    const { url } = await proxyTo(({ socket }) =>
+      socket.write(`HTTP/1.1 ${status}\r\nContent-Length: 0\r\n\r\n`),
+    );
+    for (const response of [await send(url), await send(url)]) expect(response.statusCode).toBe(502);
+  },
+);
+
 test("a redirect within the upstream stays on the proxy, and an absolute endpoint is pointed out", async () => {
   const { url, warnings } = await proxyTo((request, response) => {
     const own = `http://${request.headers.host}/other`;

@@ -123,8 +123,12 @@ test("after SIGKILL no server is left, not even one that ignores the end of its 
   const witness = createServer().listen(0, "127.0.0.1");
   onTestFinished(() => void witness.close());
   await once(witness, "listening");
-  const { child } = record(scratchFile(), `require("net").connect(${witness.address().port}, "127.0.0.1")`);
+  const { child } = record(
+    scratchFile(),
+    `console.log("up"); require("net").connect(${witness.address().port}, "127.0.0.1")`,
+  );
   const [socket] = await once(witness, "connection");
+  await nextChunk(child.stdout);
   child.kill("SIGKILL");
   await new Promise((resolve) => socket.on("error", resolve).on("close", resolve).resume());
   expect(socket.destroyed).toBe(true);

@@ -1,6 +1,8 @@
 import { get } from "node:http";
 import { describe, expect, test } from "vitest";
+import { Connection } from "../../src/serve/connection.js";
 import { TaskStore } from "../../src/serve/features/task-store.js";
+import { Hub } from "../../src/serve/hub.js";
 import { FOREIGN_ORIGIN } from "../../src/spec/headers.js";
 import { META } from "../../src/spec/names.js";
 import { Client } from "./client.js";
@@ -152,4 +154,26 @@ test("a full task store refuses the next task and keeps the first", () => {
   const [first] = Array.from({ length: 10_000 }, () => store.create());
   expect(() => store.create()).toThrow("Too many tasks");
   expect(store.find(first.id)).toBe(first);
+});
+
+test("past 1000 sessions, the oldest is ended", async () => {
+  const client = await inSession();
+  const { message } = client.events.find((event) => event.message?.method === "initialize");
+  for (let opened = 0; opened < 1000; opened++) await (await client.send(message)).ended;
+  expect((await client.send(client.build("ping"))).status).toBe(404);
+});
+
+test("a stateless request whose reader is gone ends, and sends nothing more", async () => {
+  const client = Object.assign(new Client(), { revision: "2026-07-28", capabilities: {} });
+  const [hub, gone, sent] = [new Hub(), new AbortController(), []];
+  const listen = client.build("subscriptions/listen", { notifications: { toolsListChanged: true } });
+  const served = new Connection(hub, () => undefined).receive(
+    listen,
+    (message) => sent.push(message),
+    gone.signal,
+  );
+  gone.abort();
+  await served;
+  hub.announce({ kind: "list", list: "tools" });
+  expect(sent).toMatchObject([{ method: "notifications/subscriptions/acknowledged" }]);
 });

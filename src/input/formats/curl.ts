@@ -62,11 +62,19 @@ function open(context: Context): Reader {
       return readCommand(`${command.text}\n${text.replace(/^> (?=\s*[-"'}])/, "")}`, command.line, number);
     if (NOTE.test(text) || finder.continues(line)) return;
     const prompt = COMMAND.exec(text);
-    if (prompt ?? HEAD_START.test(text)) endBody();
-    if (prompt) return readCommand(text.slice(prompt[0].length), number, number);
+    if (prompt) {
+      endBody();
+      isVerbose = false;
+      return readCommand(text.slice(prompt[0].length), number, number);
+    }
     const isMarked = /^[<>](?: |$)/.test(text);
-    if (HEAD_START.test(text)) isVerbose = isMarked;
-    if (http.headLine(isMarked ? text.slice(2) : text, number) || isMarked) return;
+    if (HEAD_START.test(text)) {
+      endBody();
+      isVerbose ||= isMarked;
+    }
+    if (isMarked) return void http.headLine(text.slice(2), number);
+    // With both -v and -i, each head is there a second time without its marks.
+    if (!isVerbose && http.headLine(text, number)) return;
     if (text === "" || SSE_FIELD.test(text)) return events.line(text, number);
     finder.line(line);
   }

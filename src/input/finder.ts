@@ -155,12 +155,17 @@ export class MessageFinder {
 
   /** Returns false when the line is no part of the open value, which has then been given up. */
   #continue(open: Open, line: Line): boolean {
+    if (line.state === "overlong") {
+      // The line is reported as skipped, and takes the value around it along.
+      this.#open = undefined;
+      return false;
+    }
     const text = withoutRepeatedPrefix(line.text, open.prefix);
     if (text.trim() === "") return this.#feed(open, "") === -1;
     const fits = open.tentative
       ? FIRST_MEMBER.test(text)
       : GOES_ON.test(text) || ("[,:".includes(open.last) && STARTS_VALUE.test(text) && !isWholeMessage(text));
-    if (!fits || open.nesting.inString || line.state === "overlong") {
+    if (!fits || open.nesting.inString) {
       this.#close(open, false);
       return false;
     }

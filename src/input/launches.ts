@@ -86,7 +86,10 @@ export class Launches {
       this.#restarted = false;
       return newest;
     }
-    if (method === "initialize") return stage === "probing" && !this.#restarted ? newest : this.#open();
+    if (method === "initialize") {
+      const isRetry = stage === "negotiated" && newest.terms === undefined && !newest.mayHaveUsed(id);
+      return (stage === "probing" || isRetry) && !this.#restarted ? newest : this.#open();
+    }
     if (this.#launches.length > 1) {
       const fitting = this.#launches.filter((launch) => launch.expects("client", id));
       const ready = fitting.find((launch) => launch.stage !== "initializing");
@@ -130,10 +133,10 @@ export class Launches {
     const asker = peerOf(from);
     const first = this.awaiting(asker, id);
     if (first === undefined || id === undefined) {
-      // A server's own output shows a new run only by a new handshake.
+      // A run whose request the log lacks shows only by its answer to the handshake.
       const { newest } = this;
-      const isNewRun = !newest.spoke.client && newest.spoke.server && answers(response, "initialize");
-      if (isNewRun) return this.#open();
+      const mayLackRequest = !newest.spoke.client || this.#countsIds;
+      if (mayLackRequest && newest.spoke.server && answers(response, "initialize")) return this.#open();
       const isStray = from === "server" && id !== undefined && this.#isShared && newest.mayHaveUsed(id);
       return isStray ? (this.#strays ??= new Launch(this.#connections.open())) : newest;
     }

@@ -1,7 +1,7 @@
 /** Reads the two files of `tee in | server | tee out` as one conversation. */
 import { createHash } from "node:crypto";
 import { keyAt } from "../json/key.js";
-import { asObject, type WireObject } from "../json/value.js";
+import { asObject, asString, type WireObject } from "../json/value.js";
 import type { Side } from "../spec/side.js";
 import type { CaptureSink } from "../trace/sink.js";
 import { openCapture, type Opened } from "./capture.js";
@@ -155,6 +155,8 @@ function needsRequest(next: WireObject, client: Half, server: Half, conversation
     );
   }
   if (isToCome(keyAt(asObject(params?._meta), "io.modelcontextprotocol/subscriptionId"))) return true;
+  // A change may have come before any later request, and then excuses more.
+  if (asString(next.method)?.endsWith("list_changed")) return false;
   // Anything else most likely belongs to the request that is answered next, or to one that never is.
   const answer = leadOf(server.frames[server.indexOf(isResponse)]?.message);
   return answer ? isToCome(keyAt(answer, "id")) : !isResponse(leadOf(client.frames[0]?.message) ?? {});

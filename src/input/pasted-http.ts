@@ -117,20 +117,23 @@ export class PastedHttp {
   #deliverHeads(first: Frame | undefined): (frame: Frame) => void {
     const { typed, request: sent, response, body } = this.#call;
     const request = sent ? requestOf(sent, typed?.request.url) : typed?.request;
-    if (!request || !response) {
+    if (!request || (!response && first)) {
       if (body && mayBeMessage(body)) this.#loose.add(body, "client");
       return (frame) =>
         mayBeMessage(frame) ? this.#loose.add({ ...frame, sse: undefined }, "server") : undefined;
     }
-    const head = { status: response.status, headers: joinHeaders(response.headers) };
+    const answer = response && {
+      line: response.line,
+      head: { status: response.status, headers: joinHeaders(response.headers) },
+    };
     const put = this.#exchanges.open({
-      line: (sent ?? typed ?? response).line,
+      line: (sent ?? typed)?.line ?? 1,
       request: this.#withRealSession(request),
       body,
-      response: { line: response.line, head },
+      response: answer,
       preview: first && mayBeMessage(first) ? '"jsonrpc"' : `event: ${first?.sse?.event ?? ""}`,
     });
-    this.#sessionId = head.headers["mcp-session-id"] ?? this.#sessionId;
+    this.#sessionId = answer?.head.headers["mcp-session-id"] ?? this.#sessionId;
     return put ?? (() => undefined);
   }
 

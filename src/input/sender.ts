@@ -1,6 +1,6 @@
 /** Works out who sent a message, in captures that do not say. */
 import { keyAt, type Key } from "../json/key.js";
-import { asObject, type WireObject } from "../json/value.js";
+import { asObject, asString, type WireObject } from "../json/value.js";
 import { peerOf, type Side } from "../spec/side.js";
 import type { Launch } from "./launch.js";
 import type { Launches } from "./launches.js";
@@ -30,10 +30,10 @@ export function guessRequester(request: WireObject, launch: Launch, later: reado
     const isRequest = message.method !== undefined && keyAt(message, "id") === id;
     if (isRequest && evidentSender(message) === "client") return "server";
   }
+  if (launch.taskOwner === "server" && asString(request.method)?.startsWith("tasks/")) return "server";
   if (launch.expects("client", id)) return "client";
-  const followsTask = request.method !== "ping" && launch.taskOwner === "server";
   const isForeign = launch.firstId !== undefined && typeof id !== typeof launch.firstId;
-  return followsTask || isForeign || launch.expects("server", id) ? "server" : "client";
+  return isForeign || launch.expects("server", id) ? "server" : "client";
 }
 
 /** The client has finished its handshake without a word from the server, whose half is then elsewhere. */

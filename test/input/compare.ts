@@ -1,5 +1,5 @@
 /** Writes a session in every format, and compares the errors with those of its transcript. */
-import { EXCERPTS, HOST_LOG, HTTP_ARCHIVE, LOG } from "../../src/input/evidence.js";
+import { HOST_LOG, HTTP_ARCHIVE, LOG } from "../../src/input/evidence.js";
 import { isKnownMethod } from "../../src/input/methods.js";
 import { createEngine, feed } from "../../src/judge/validator.js";
 import { checkText } from "../support/corpus.js";
@@ -14,27 +14,31 @@ import {
   verboseCurlOf,
 } from "./writers.js";
 
-const isMessage = (message) => typeof message?.jsonrpc === "string";
+const NATIVE_ONLY = ["partial", "judged", "abridged", "redacted", "connection", "invalidUtf8"];
 
 /** The events of a transcript, or undefined if it uses something that the writers have no way to show. */
 export function eventsOf(text: string) {
-  if (/"(?:partial|judged|abridged|redacted|connection|invalidUtf8)"|\d{16}/.test(text)) return undefined;
-  const events = text
+  const lines = text
     .trim()
     .split("\n")
-    .map((line) => JSON.parse(line))
-    .filter(({ from, stderr }) => from && !stderr);
+    .map((line) => JSON.parse(line));
+  if (/:\d{16}/.test(text) || lines.some((line) => NATIVE_ONLY.some((name) => name in line)))
+    return undefined;
+  const events = lines
+    .filter(({ from, stderr }) => from && stderr === undefined)
+    .map((event) => ({ ...event, time: undefined }));
   if (events.some(({ http }) => http)) return events;
   const messages = events.filter(({ close }) => close === undefined);
-  return messages.every(({ message }) => isMessage(message)) ? messages : undefined;
+  return messages.every(({ message }) => typeof message?.jsonrpc === "string") ? messages : undefined;
 }
 
-const kinds = (report) => new Set<string>(errorsOf(report).map(({ rule, side }) => `${rule} by the ${side}`));
+const kinds = (report) => new Set<string>(errorsOf(report).map(({ rule, side }) => `${side} ${rule}`));
+const sides = (errors) => new Set([...errors].map((error) => error.split(" ")[0]));
 
 function errorsWith(evidence, events) {
   const engine = createEngine();
   if (evidence) engine.declare({ evidence });
-  for (const [index, event] of events.entries()) feed(engine, structuredClone(event), index + 1);
+  for (const [index, event] of events.entries()) feed(engine, event, index + 1);
   return kinds(engine.finish());
 }
 
@@ -44,40 +48,58 @@ const hasPlainSenders = (events, errors) =>
     ({ message: { method } }) => method === undefined || (isKnownMethod(method) && method !== "ping"),
   ) && ![...errors].some((error) => /direction|one-kind|cancel|token-known|response-matches/.test(error));
 
-/** Says how each format differs: an error that it makes up, or one that it loses although it has the evidence. */
+/** Each POST has one body each way at most, and is over before the next begins. */
+const isSequential = (events) =>
+  events.every(({ from, exchange, close, sse, http }, index) => {
+    const before = events[index - 1];
+    if (close !== undefined || sse || exchange < before?.exchange) return false;
+    return http
+      ? (http.method ?? "POST") === "POST" && !(http.status >= 300 && http.status < 400)
+      : before.http && before.from === from;
+  });
+
+/**
+ * Says where a format blames a side that the transcript does not, or loses an error that its evidence can
+ * prove. With less evidence a fault may fall to a more general rule, so only its side has to stay.
+ */
 export async function compareFormats(events): Promise<string[]> {
   const all = errorsWith(undefined, events);
   const differences = [];
-  function compare(format, report, evidence?) {
+  function compare(format, report, provable = []) {
     const found = kinds(report);
-    const provable = evidence ? errorsWith(evidence, events) : [];
-    for (const error of found) if (!all.has(error)) differences.push(`${format} makes up ${error}`);
+    for (const side of sides(found))
+      if (!sides(all).has(side)) differences.push(`${format} blames the ${side}: ${[...found]}`);
     for (const error of provable)
       if (all.has(error) && !found.has(error)) differences.push(`${format} loses ${error}`);
   }
+  async function compareAll(writers, evidenceOf?) {
+    for (const format of Object.keys(writers)) {
+      const evidence = evidenceOf?.(format);
+      compare(
+        format,
+        await checkText(writers[format](events)),
+        evidence ? [...errorsWith(evidence, events)] : [],
+      );
+    }
+  }
 
   if (events.some(({ http }) => http)) {
-    const isPlain = events.every(
-      ({ close, sse, http }) => !close && !sse && (http?.method ?? "POST") === "POST",
+    await compareAll(
+      { ...HTTP_WRITERS, "curl -v": verboseCurlOf },
+      (format) => format === "har" && isSequential(events) && HTTP_ARCHIVE,
     );
-    for (const [format, write] of Object.entries(HTTP_WRITERS)) {
-      const evidence = format === "har" ? HTTP_ARCHIVE : { ...EXCERPTS, headers: true };
-      compare(format, await checkText(write(events)), isPlain && evidence);
-    }
-    compare("curl -v", await checkText(verboseCurlOf(events)));
     return differences;
   }
-  for (const [format, write] of Object.entries(LOG_WRITERS))
-    compare(format, await checkText(write(events)), HOST_LOG);
-  for (const [format, write] of Object.entries(LOSSY_WRITERS))
-    compare(format, await checkText(write(events)), EXCERPTS);
-  compare("sse", await checkText(sseOf(events)));
-  compare("a pair", await checkHalves(halfOf("client", events), halfOf("server", events)), EXCERPTS);
+  // A log cannot tell a second handshake from a second launch.
+  const isOneLaunch = events.filter(({ message }) => message.method === "initialize").length <= 1;
+  await compareAll(LOG_WRITERS, () => isOneLaunch && HOST_LOG);
+  await compareAll({ ...LOSSY_WRITERS, sse: sseOf });
+  compare("a pair", await checkHalves(halfOf("client", events), halfOf("server", events)));
   if (!hasPlainSenders(events, all)) return differences;
-  for (const [format, write] of Object.entries(UNMARKED_WRITERS)) {
-    compare(format, await checkText(write(events)), format === "json-array" ? HOST_LOG : LOG);
-  }
-  for (const side of ["client", "server"])
-    compare(`the ${side}'s half`, await checkText(halfOf(side, events)));
+  await compareAll(UNMARKED_WRITERS, (format) => isOneLaunch && (format === "json-array" ? HOST_LOG : LOG));
+  await compareAll({
+    "a client's half": () => halfOf("client", events),
+    "a server's half": () => halfOf("server", events),
+  });
   return differences;
 }

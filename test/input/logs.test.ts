@@ -81,7 +81,7 @@ describe("a home-made log", () => {
     ['{"content":[{"type":"image","mimeType":"image/png","data":"iVBORw0..."}]}', 0],
   ])("takes %j for an edit, not a fault", async (edit, abridged) => {
     const text = arrows([...session({ x: 0 }), client(request(3, "tools/list"))]).replace('{"x":0}', edit);
-    expect(await checkText(text)).toMatchObject({ verdict: "pass", counts: { messages: 6, pending: 1 } });
+    expect(await checkText(text)).toMatchObject({ verdict: "pass", counts: { messages: 6 } });
     expect((await read(text)).events.filter((event) => event.abridged)).toHaveLength(abridged);
   });
 

@@ -4,7 +4,7 @@ import { eventProblem } from "../../src/input/native-event.js";
 import { INPUT_FORMATS } from "../../src/input/read.js";
 import { keyAt } from "../../src/json/key.js";
 import { checkText } from "../support/corpus.js";
-import { client, httpHandshake, request, toJsonLines } from "../support/traffic.js";
+import { client, httpHandshake, request, SESSION_ID, toJsonLines } from "../support/traffic.js";
 import { fixture, inChunks, read, session, trail } from "./support.js";
 import { HTTP_WRITERS, LOG_WRITERS, UNMARKED_WRITERS } from "./writers.js";
 
@@ -64,7 +64,8 @@ describe("a transcript", () => {
   });
 
   test.each([CLEAN, toJsonLines(httpHandshake())])("keeps appended recordings apart", async (recording) => {
-    const report = await checkText(`{"transcript":1}\n${recording}`.repeat(3));
+    const copies = ["a1", "b2", "c3"].map((mark) => recording.replaceAll(SESSION_ID, SESSION_ID + mark));
+    const report = await checkText(copies.map((copy) => `{"transcript":1}\n${copy}`).join(""));
     expect(report).toMatchObject({ verdict: "pass", findings: [], sessionCount: 3 });
   });
 
@@ -168,7 +169,7 @@ describe("an input", () => {
     const text = "é😀\n".repeat(40_000);
     const events = httpHandshake();
     events[3].message.result.instructions = text;
-    const minified = JSON.stringify(JSON.parse(HTTP_WRITERS["inspector-v2-network"](events)));
+    const minified = HTTP_WRITERS["inspector-v2-network"](events);
     const seen = await read(inChunks(Buffer.from(minified), [50_001]));
     expect(seen.events[3].message.result.instructions === text).toBe(true);
   });

@@ -159,7 +159,7 @@ export const HTTP_WRITERS = {
       },
     }),
   "inspector-v2-network": (events) =>
-    pretty(
+    json(
       exchangesOf(events).map(({ request, sent, response, received }) => ({
         method: request.method,
         url: request.url,

@@ -72,9 +72,9 @@ class HomeMadeLog implements Finds {
     if (!lead || !this.#labels.isEcho(label, lead, from)) this.#conversation.add(frame, from);
   }
 
-  prose({ text, number }: Line): void {
+  prose({ text, number, state }: Line): void {
     if (text.trim() === "") return;
-    const output = STDOUT_LINE.exec(text);
+    const output = state === "unended" ? null : STDOUT_LINE.exec(text);
     if (output && (this.#proven.has("输入") || this.#proven.has("stdin"))) {
       return this.#conversation.add(
         exactFrame(this.#context, text.slice(output[0].length), number),

@@ -3,7 +3,7 @@ import type { HttpRequestHead } from "../trace/event.js";
 import { Conversation } from "./conversation.js";
 import { HTTP_ARCHIVE } from "./evidence.js";
 import { Exchanges } from "./exchanges.js";
-import type { Context } from "./format.js";
+import { noteCutOff, type Context } from "./format.js";
 import { mayBeMessage, type Frame } from "./frame.js";
 import { joinHeaders } from "./headers.js";
 
@@ -30,6 +30,7 @@ const MOST_HEADERS = 200;
 const PLACEHOLDER = /\$|^<.*>$|\.{3}|…|redacted|^your|^x{4}|\*{3}/i;
 
 export class PastedHttp {
+  readonly #context: Context;
   readonly #exchanges: Exchanges;
   /** Takes the messages of calls that lack one of their heads. */
   readonly #loose: Conversation;
@@ -40,6 +41,7 @@ export class PastedHttp {
   constructor(context: Context) {
     // A paste is a selection of calls, and a terminal does not keep bodies exact.
     context.sink.declare({ evidence: { ...HTTP_ARCHIVE, client: false, server: false, framing: false } });
+    this.#context = context;
     this.#exchanges = new Exchanges(context);
     this.#loose = new Conversation(context);
   }
@@ -86,6 +88,12 @@ export class PastedHttp {
   }
 
   end(): void {
+    // A head that stops short would seem to lack headers.
+    if (this.#reading) {
+      if (this.#reading === this.#call.response) delete this.#call.response;
+      else this.#call = {};
+      noteCutOff(this.#context, this.#reading.line);
+    }
     this.#next();
     this.#exchanges.end();
     this.#loose.end();

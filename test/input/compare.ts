@@ -2,7 +2,7 @@
 import { HOST_LOG, HTTP_ARCHIVE, LOG } from "../../src/input/evidence.js";
 import { isKnownMethod } from "../../src/input/methods.js";
 import { createEngine, feed } from "../../src/judge/validator.js";
-import { checkText } from "../support/corpus.js";
+import { checkText, corpusCases } from "../support/corpus.js";
 import { checkHalves, errorsOf } from "./support.js";
 import {
   halfOf,
@@ -17,7 +17,7 @@ import {
 const NATIVE_ONLY = ["partial", "judged", "abridged", "redacted", "connection", "invalidUtf8"];
 
 /** The events of a transcript, or undefined if it uses something that the writers have no way to show. */
-export function eventsOf(text: string) {
+function eventsOf(text: string) {
   const lines = text
     .trim()
     .split("\n")
@@ -30,6 +30,28 @@ export function eventsOf(text: string) {
   if (events.some(({ http }) => http)) return events;
   const messages = events.filter(({ close }) => close === undefined);
   return messages.every(({ message }) => typeof message?.jsonrpc === "string") ? messages : undefined;
+}
+
+/** Each corpus file once, unless it needs options. */
+export const corpusSessions = () =>
+  corpusCases()
+    .filter(
+      ({ revision, expected, options }) =>
+        revision === expected.revisions.at(-1) && !Object.keys(options).length,
+    )
+    .map(({ name, text }) => ({ name, text }));
+
+/** What `compareFormats` says of each session that the writers can show, and how many those were. */
+export async function compareSessions(sessions) {
+  const differences = [];
+  let compared = 0;
+  for (const { name, text } of sessions) {
+    const events = eventsOf(text);
+    if (!events) continue;
+    compared++;
+    differences.push(...(await compareFormats(events)).map((difference) => `${name}: ${difference}`));
+  }
+  return { compared, differences };
 }
 
 const kinds = (report) => new Set<string>(errorsOf(report).map(({ rule, side }) => `${side} ${rule}`));
@@ -62,7 +84,7 @@ const isSequential = (events) =>
  * Says where a format blames a side that the transcript does not, or loses an error that its evidence can
  * prove. With less evidence a fault may fall to a more general rule, so only its side has to stay.
  */
-export async function compareFormats(events): Promise<string[]> {
+async function compareFormats(events): Promise<string[]> {
   const all = errorsWith(undefined, events);
   const differences = [];
   function compare(format, report, provable = []) {

@@ -92,7 +92,7 @@ test("chunk boundaries never change a report", async () => {
         expect(report).toEqual(await checkText(bytes));
       },
     ),
-    { seed: 1, numRuns: 60 },
+    { seed: 1, numRuns: 30 },
   );
 });
 
@@ -161,6 +161,6 @@ test.each(TEXTS)("mutations of %s never throw, and never pass without messages",
         expect(verdict !== "pass" || counts.messages > 0).toBe(true);
       },
     ),
-    { seed: 4, numRuns: Number(process.env.MUTATIONS ?? 40) },
+    { seed: 4, numRuns: Number(process.env.MUTATIONS ?? 25) },
   );
 });

@@ -52,6 +52,10 @@ export class PastedHttp {
     return request !== undefined && !response && !body;
   }
 
+  get isInHead(): boolean {
+    return this.#reading !== undefined;
+  }
+
   command(request: HttpRequestHead, body: Frame | undefined, line: number): void {
     this.#next();
     this.#call = { typed: { line, request }, body };

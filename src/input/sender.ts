@@ -1,5 +1,5 @@
 /** Works out who sent a message, in captures that do not say. */
-import { keyAt, type Key } from "../json/key.js";
+import { keyAt } from "../json/key.js";
 import { asObject, asString, type WireObject } from "../json/value.js";
 import { peerOf, type Side } from "../spec/side.js";
 import type { Launch } from "./launch.js";

@@ -83,6 +83,12 @@ function open(context: Context): Reader {
     line(line) {
       if (line.state === "overlong")
         return http.responseFrame({ line: line.number, lost: "maxMessageBytes" });
+      // What is left of a command or a head would seem to lack headers.
+      if (line.state === "unended" && (command ?? COMMAND.test(line.text))) {
+        command ??= { text: "", line: line.number };
+        return;
+      }
+      if (line.state === "unended" && http.isInHead && !line.text.includes("{")) return;
       const tidy = line.text.replaceAll("\u00a0", " ").trimEnd();
       for (const text of command ? [tidy] : segmentsOf(tidy)) segment({ ...line, text });
     },

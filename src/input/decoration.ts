@@ -19,7 +19,7 @@ export function undecorated(line: string): string {
   while (line.charCodeAt(end - 1) === CARRIAGE_RETURN) end--;
   let text = end === line.length ? line : line.slice(0, end);
   if (text.includes("\x1b")) text = text.replace(TERMINAL_CODE, "");
-  if (text.charCodeAt(0) === OPEN_BRACE) return text;
+  if (text === "" || text.charCodeAt(0) === OPEN_BRACE) return text;
   if (text.charCodeAt(0) === BYTE_ORDER_MARK) text = text.slice(1);
   // Web pages indent with no-break spaces.
   if (text.includes("\u00a0")) text = text.replace(/^\s+/, (indent) => indent.replaceAll("\u00a0", " "));

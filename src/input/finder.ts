@@ -133,8 +133,9 @@ export class MessageFinder {
   }
 
   #reportCut(text: string, around: string, line: Line): void {
-    const method = scalarOf(outline(text).get("method"));
-    if (isKnownMethod(method) || text.includes("jsonrpc"))
+    const members = outline(text);
+    const isResult = members.get("result")?.startsWith("{") === true;
+    if (isResult || isKnownMethod(scalarOf(members.get("method"))) || text.includes("jsonrpc"))
       this.#report(cutFrame(text, line.number), around, line);
   }
 
@@ -227,11 +228,10 @@ function withoutRepeatedPrefix(text: string, prefix: string): string {
   ) {
     shared++;
   }
-  return shared > 0 &&
-    !/^\s*["{[]?\s*$|^\s*"/.test(prefix.slice(0, shared)) &&
-    /^\s*["}\]]|^\s+\S/.test(text.slice(shared))
-    ? text.slice(shared)
-    : text;
+  // Indentation and the names of an enclosing record are no logger's prefix.
+  const isPrefix = /^\s*[^\s"]/.test(prefix.slice(0, shared)) && shared > 1;
+  const rest = text.slice(shared);
+  return isPrefix && /^\s*["}\]]|^\s+\S/.test(rest) ? rest : text;
 }
 
 function areDigits(one = "", other = ""): boolean {

@@ -39,6 +39,7 @@ interface Sighting {
   readonly labels: string[];
 }
 
+/** The labels of one log. */
 export class Labels {
   /** The sides that evidently sent something under each label. */
   readonly #sides = new BoundedMap<string, Side | "both">(MOST_LABELS);
@@ -47,6 +48,7 @@ export class Labels {
   #opening: { readonly label: string; readonly id: Key } | undefined;
   #recent: Sighting[] = [];
   #count = 0;
+  /** The log began with the same `initialize` twice, so it is taken to write everything twice. */
   #doubles = false;
 
   /** Undefined when the label does not tell. */
@@ -63,6 +65,7 @@ export class Labels {
   isEcho(label: string, message: WireObject, from: Side | undefined): boolean {
     const id = String(keyAt(message, "id"));
     const signature = `${id} ${typeof message.method === "string" ? message.method.slice(0, 80) : ""}`;
+    // The same id and method under the other side's label is that side's own message.
     const isAnchored = label === this.#anchors?.client || label === this.#anchors?.server;
     const opposite = from === "client" ? this.#anchors?.server : this.#anchors?.client;
     const earlier = this.#recent.findLast((sighting) => sighting.signature === signature);

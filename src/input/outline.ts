@@ -6,7 +6,7 @@ import type { WireObject } from "../json/value.js";
 export type Outline = ReadonlyMap<string, string>;
 
 const MOST_MEMBERS = 64;
-const NAME = /[\s,]*"([^"\\]{0,200})"\s*:\s*/y;
+const NAME = /[\s,.…]*"([^"\\]{0,200})"\s*:\s*/y;
 const SCALAR = /[^\s,\]}]*/y;
 
 /** Counts brackets outside strings, across as many lines as it is fed. */
@@ -68,8 +68,9 @@ export function scalarOf(text: string | undefined): string | number | undefined 
   }
 }
 
-/** The TypeScript SDK writes the id last, where it outlasts a cut in the middle. */
-const TRAILING_ID = /"jsonrpc"\s*:\s*"2\.0"\s*,\s*"id"\s*:\s*(-?\d+|"[^"\\]*")\s*\}\s*$/;
+/** Several SDKs write the id after the content, where it outlasts a cut in the middle. */
+const TRAILING_ID =
+  /(?:"2\.0"|[}\]])\s*,\s*"id"\s*:\s*(-?\d+|"[^"\\]*")\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
 
 /** The envelope of a damaged message, or undefined when too little is left to pair it. */
 export function sketchOf(text: string): WireObject | undefined {

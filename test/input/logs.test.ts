@@ -85,6 +85,15 @@ describe("a home-made log", () => {
     expect((await read(text)).events.filter((event) => event.abridged)).toHaveLength(abridged);
   });
 
+  test.each([
+    '{"result":{"content":[{"type":"te…},"id":2,"jsonrpc":"2.0"}',
+    '{"result":{"content":[...]},"id":2}',
+    '{"jsonrpc":"2.0",…,"id":2,"result":{…}}',
+  ])("pairs what is left in %s", async (text) => {
+    const report = await checkText(`${arrows(session().slice(0, 4))}--> ${text}\n`);
+    expect(report).toMatchObject({ verdict: "pass", counts: { messages: 5, pending: 0 } });
+  });
+
   test("does not take ordinary dots for an edit", async () => {
     expect(await errors(arrows(session({ content: "Loading..." })))).toHaveLength(1);
   });

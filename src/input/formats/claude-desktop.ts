@@ -1,11 +1,11 @@
-import { HOST_LOG } from "../evidence.js";
+import type { Side } from "../../spec/side.js";
 import type { Conversation } from "../conversation.js";
+import { HOST_LOG } from "../evidence.js";
 import { noteCutOff, type Context, type Format, type Reader } from "../format.js";
 import { cutFrame, type Frame } from "../frame.js";
 import { hostLogReader, rejectedOutput, unseenOutput } from "../host-log.js";
 import type { Line } from "../lines.js";
 import { scalarOf } from "../outline.js";
-import type { Side } from "../../spec/side.js";
 
 const LEVEL = "(?:info|error|warn|debug)";
 const NAME = String.raw`\[([^\]]{1,200})\] `;
@@ -20,6 +20,8 @@ const METADATA = / \{ metadata: undefined \}\s*$/;
 const TRUNCATED = /\.{3}\[\d+ chars truncated\]\.{3}/;
 const SUMMARY = /^(?:method=("[^"]*")\s*)?(?:id=("[^"]*"|\S+)\s*)?(result|error)?(?:\(code=(-?\d+)\))?/;
 
+const DUMP_REACH = 3;
+
 export const claudeDesktop: Format = {
   name: "claude-desktop",
   variants: ["claude-desktop-summary"],
@@ -32,8 +34,9 @@ export const claudeDesktop: Format = {
 function open(context: Context): Reader {
   let summaries = 0;
   let payloads = 0;
+  /** Whether message lines end in a suffix, whose absence then shows a cut. */
   let hasMetadata = true;
-  /** An error that is a JSON array: it names its cause on a later line. */
+  /** An error from the SDK's schema check, which names its cause a few lines further down. */
   let dump: { readonly server: string; readonly line: number } | undefined;
 
   /** Deals with a body that is not plain JSON, and says whether it was one. */
@@ -50,19 +53,16 @@ function open(context: Context): Reader {
     return true;
   }
 
+  function readDump({ text, number }: Line, conversation: Conversation): void {
+    if (!dump || number - dump.line > DUMP_REACH || !text.includes('"invalid_union"')) return;
+    conversation.add(unseenOutput("it was JSON, but no JSON-RPC message", dump.line), "server", dump.server);
+    dump = undefined;
+  }
+
   function record(line: Line, conversation: Conversation): boolean {
-    if (dump && line.number - dump.line <= 3 && line.text.includes('"invalid_union"')) {
-      conversation.add(
-        unseenOutput("it was JSON, but no JSON-RPC message", dump.line),
-        "server",
-        dump.server,
-      );
-      dump = undefined;
-    }
     const tags = RECORD.exec(line.text);
-    if (!tags) return false;
-    const server = tags[1] ?? tags[2] ?? "";
-    const text = line.text.slice(tags[0].length);
+    const server = tags?.[1] ?? tags?.[2] ?? "";
+    const text = tags ? line.text.slice(tags[0].length) : "";
     const [intro, from] = /^Message from (client|server): /.exec(text) ?? [];
     if (intro !== undefined) {
       return shortened(text.slice(intro.length), line, (frame) =>
@@ -71,13 +71,12 @@ function open(context: Context): Reader {
     }
     if (text.startsWith("Initializing server")) {
       conversation.restart(server);
-    } else if (tags[0].includes("[error]")) {
+    } else if (tags?.[0].includes("[error]")) {
       const rejected = rejectedOutput(text, line.number);
       if (rejected) conversation.add(rejected, "server", server);
       dump = /^(?:ZodError: )?\[\s*(?:$|\{)/.test(text) ? { server, line: line.number } : undefined;
-      if (dump && text.includes('"invalid_union"'))
-        record({ ...line, text: '"invalid_union"' }, conversation);
     }
+    readDump(line, conversation);
     return false;
   }
 

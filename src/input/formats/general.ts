@@ -1,6 +1,7 @@
 /** Bare JSON and home-made logs: whatever stands around a message is a label whose side is learned. */
-import { Conversation } from "../conversation.js";
 import { plural } from "../../json/describe.js";
+import type { Side } from "../../spec/side.js";
+import { Conversation } from "../conversation.js";
 import { LOG } from "../evidence.js";
 import { MessageFinder, type Finds } from "../finder.js";
 import { RECORD_ADVICE, type Context, type Format, type Reader } from "../format.js";
@@ -23,6 +24,9 @@ const LONGEST_HEADING = 120;
 const MOST_LABELS = 64;
 const ELISION = /^\s*[[(]?(?:\.{3}|…)[^{}]{0,60}$/;
 const STDOUT_LINE = /^\[?(?:stdout|输出)\]?[:：] ?(?=.*\S)/i;
+
+const INFERRED_NOTE =
+  "The file does not say who sent each message, so senders were inferred from methods and ids.";
 
 export function openGeneral(context: Context): Reader {
   const log = new HomeMadeLog(context);
@@ -88,35 +92,17 @@ class HomeMadeLog implements Finds {
     if (isHeading(text, label)) this.#heading = { label, line: number };
   }
 
+  /** Returns the name of the format. */
   end(): string {
     this.#conversation.end();
     const { client, server } = this.#conversation.heard;
     const { sink } = this.#context;
-    if (this.#firstBroken !== undefined) {
-      sink.note(
-        `The first message that is not whole, valid JSON is on line ${this.#firstBroken}. If it was sent like that, it is a fault: --client FILE and --server FILE judge each line as sent.`,
-      );
-    }
+    if (this.#firstBroken !== undefined) sink.note(brokenNote(this.#firstBroken));
     if (!client && !server) return "unknown";
-    if (this.#isLabelled)
-      return [...this.#proven].every((label) => /^[^a-z]+$|^\w+ \W+$/.test(label) && hasArrow(label))
-        ? "arrows"
-        : "labelled";
-    if (client && server) {
-      sink.note(
-        "The file does not say who sent each message, so senders were inferred from methods and ids.",
-      );
-      return "jsonl";
-    }
-    sink.note(
-      `Only the ${client ? "client" : "server"}'s messages are in the file. To check both sides together, use --client FILE --server FILE.`,
-    );
-    if (server && this.#strays > 0) {
-      sink.note(
-        `${plural(this.#strays, "line")} without a message, starting at line ${this.#firstStray}, may be standard error and went unjudged. If the file is standard output alone, check it with --server FILE.`,
-      );
-    }
-    return "tee";
+    if (this.#isLabelled) return [...this.#proven].every(isPlainArrow) ? "arrows" : "labelled";
+    sink.note(client && server ? INFERRED_NOTE : oneSideNote(client ? "client" : "server"));
+    if (!client && this.#strays > 0) sink.note(strayNote(this.#strays, this.#firstStray));
+    return client && server ? "jsonl" : "tee";
   }
 
   #labelAt(around: string, line: number): string {
@@ -152,9 +138,24 @@ class HomeMadeLog implements Finds {
 /** A line that announces a message, unlike a title or a banner that happens to say "server". */
 function isHeading(text: string, label: string): boolean {
   if (label === "") return false;
-  return (
-    hasArrow(label) ||
-    /[:：]\W{0,4}$/.test(text) ||
-    (/^\W*(?:\S+\s+){0,2}\S+\W*$/.test(text) && !/^(?:server|client|host)$/.test(label))
-  );
+  const endsInColon = /[:：]\W{0,4}$/.test(text);
+  const isTerse = (text.match(/\w+/g) ?? []).length <= 3 && !/^(?:server|client|host)$/.test(label);
+  return hasArrow(label) || endsInColon || isTerse;
+}
+
+/** An arrow alone, or after the name of the program that logs. */
+function isPlainArrow(label: string): boolean {
+  return hasArrow(label) && /^(?:\w+ )?\W+$/.test(label);
+}
+
+function brokenNote(line: number): string {
+  return `The first message that is not whole, valid JSON is on line ${line}. If it was sent like that, it is a fault: --client FILE and --server FILE judge each line as sent.`;
+}
+
+function oneSideNote(side: Side): string {
+  return `Only the ${side}'s messages are in the file. To check both sides together, use --client FILE --server FILE.`;
+}
+
+function strayNote(count: number, line: number): string {
+  return `${plural(count, "line")} without a message, starting at line ${line}, may be standard error and went unjudged. If the file is standard output alone, check it with --server FILE.`;
 }

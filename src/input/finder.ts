@@ -72,7 +72,9 @@ export class MessageFinder {
 
   end(): void {
     const open = this.#open;
-    if (open?.text.overflowed) this.#close(open, false);
+    // A line that has its closing brace was shortened in the middle, and not cut off.
+    const isShortened = open?.nesting.inString === true && open.last === "}" && open.first.state === "ended";
+    if (open && (open.text.overflowed || isShortened)) this.#close(open, false);
     else if (open) noteCutOff(this.#context, open.first.number);
     this.#open = undefined;
   }

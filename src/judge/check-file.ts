@@ -46,22 +46,16 @@ export async function checkStream(
   );
 }
 
-/** Judges the two halves that `tee` leaves: what the client wrote, and what the server wrote. */
-export async function checkPair(
-  client: string,
-  server: string,
+/** Judges the halves that `tee` leaves: what the client wrote, what the server wrote, or both. */
+export async function checkHalves(
+  { client, server }: { readonly client: string | undefined; readonly server: string | undefined },
   options: CheckOptions = {},
 ): Promise<FileReport> {
   const engine = createEngine(options);
-  const half = (name: string): { name: string; chunks: Chunks } => ({
-    name,
-    chunks: guarded(fileChunks(name), name),
-  });
-  return report(
-    client,
-    engine,
-    readPair({ client: half(client), server: half(server) }, engine, { budgets: engine.budgets }),
-  );
+  const half = (name: string | undefined): { name: string; chunks: Chunks } | undefined =>
+    name === undefined ? undefined : { name, chunks: guarded(name === "-" ? process.stdin : fileChunks(name), name) };
+  const reading = readPair({ client: half(client), server: half(server) }, engine, { budgets: engine.budgets });
+  return report(server ?? client ?? "", engine, reading);
 }
 
 /** Tells a failure to get the bytes from a fault in this tool. */

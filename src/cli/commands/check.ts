@@ -1,5 +1,5 @@
 import type { FileReport } from "../../engine/result.js";
-import { checkPair, checkStream, fileChunks, unchecked } from "../../judge/check-file.js";
+import { checkHalves, checkStream, fileChunks, unchecked } from "../../judge/check-file.js";
 import { UsageError } from "../../judge/usage-error.js";
 import { SIDES, type Side } from "../../spec/side.js";
 import { CAPTURE_FLAGS, captureOptions } from "../capture-flags.js";
@@ -24,9 +24,9 @@ export const check = defineCommand({
           client: {
             ...ONE_STRING,
             group: "Input:",
-            describe: "A file with what the client wrote; pair it with --server",
+            describe: "What the client wrote to the server, as tee saves it",
           },
-          server: { ...ONE_STRING, group: "Input:", describe: "A file with what the server wrote" },
+          server: { ...ONE_STRING, group: "Input:", describe: "What the server wrote; alone, or paired with --client" },
           side: {
             ...ONE_STRING,
             coerce: last<Side>,
@@ -41,13 +41,12 @@ export const check = defineCommand({
   async run(args) {
     const { client, server, side } = args;
     const paths = [...args._.slice(1), ...((args["--"] as unknown[] | undefined) ?? [])].map(String);
-    const isPair = client !== undefined && server !== undefined;
-    if (!isPair) paths.push(...[client ?? server ?? []].flat());
-    if (paths.length === 0 && !isPair)
+    const hasHalves = client !== undefined || server !== undefined;
+    if (paths.length === 0 && !hasHalves)
       throw new UsageError("Name a file or a folder to check, or - for standard input.");
     const settings = loadSettings(args, { ...captureOptions(args), ...(side && { side: side as Side }) });
     const files = await checkPaths(paths, settings);
-    if (isPair) files.push(await checkPair(client, server, settings.options));
+    if (hasHalves) files.push(await checkHalves({ client, server }, settings.options));
     return deliverReport(files, settings);
   },
 });

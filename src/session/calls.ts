@@ -1,6 +1,8 @@
 /** Turns a request or a notification into a subject. */
 import { keyAt } from "../json/key.js";
 import { asObject, asString, type WireObject } from "../json/value.js";
+import { META } from "../spec/names.js";
+import { isStateless } from "../spec/revisions.js";
 import type { TraceEvent } from "../trace/event.js";
 import { envelopeFaults, requestWithoutId, SOUND } from "./envelope.js";
 import { learnFromCall } from "./learn.js";
@@ -99,6 +101,13 @@ export function routeCall(
   if (method === "initialize" && !sender.seen) session.opensWithInitialize = !session.server.seen;
   sender.seen = true;
   if (request?.exchange) exchange?.requests.push(request);
+  // A listen request may never get a result, so its notifications have to show the era.
+  const subscribed =
+    method === "notifications/subscriptions/acknowledged" || meta?.[META.subscriptionId] !== undefined;
+  if (subscribed && from === "server" && !session.statelessServer && isStateless(terms.revision)) {
+    session.statelessServer = true;
+    judge.confirmStateless(session);
+  }
   judge.subject(message);
 
   if (!valid) sender.unreadable++;

@@ -19,10 +19,10 @@ test("a text finding says where, who, what, and how to fix it, and groups its re
 run.jsonl:5: error [server] The server's tools/list result has a wrong result.tools[0].inputSchema. (result-matches-method)
   | {"id":2,"result":{"tools":[{"name":"add","inputSchema":null}]}}
   |                                                        ^^^^
-  expected: an object
+  expected: an object with "type"
   got:      null
   see:      line 4
-  fix:      Make result.tools[0].inputSchema an object; if it is optional, leave it out and do not send null.
+  fix:      Make result.tools[0].inputSchema an object with "type"; if it is optional, leave it out and do not send null.
   spec:     https://modelcontextprotocol.io/specification/2025-11-25/schema#listtoolsresult
   repeats:  2 times; also at line 7
 

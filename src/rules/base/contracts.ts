@@ -92,6 +92,8 @@ export const contractRules: readonly Rule[] = [
     on: [sentBy("server", result())],
     check({ faults, method }) {
       const fault = faults?.find(({ pointer }) => pointer === RESULT_TYPE);
+      // Where these two may stand is a matter for the rules on rounds and tasks.
+      if (fault?.actual === "input_required" || fault?.actual === "task") return noSubject;
       if (!fault) return faults ? pass : noSubject;
       return fail({
         pointer: RESULT_TYPE,

@@ -111,6 +111,7 @@ export const framingRules: readonly Rule[] = [
     clauses: ["messages.unique-member-names"],
     why: "Some parsers keep the first value, some the last and some refuse, so the two sides may read different messages.",
     fix: "Write each member once.",
+    yields: true,
     ...onAnyVersion,
     on: [frame],
     check({ form, from, repeatedMembers }) {

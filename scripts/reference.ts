@@ -1,5 +1,10 @@
 /** The pages of the docs that are generated from the source, by path. */
-import { describeClause, describeRules, revisionSpan, type RuleDescription } from "../src/report/catalogue.js";
+import {
+  describeClause,
+  describeRules,
+  revisionSpan,
+  type RuleDescription,
+} from "../src/report/catalogue.js";
 import { exampleOf } from "../src/cli/rule-examples.js";
 import { CLAUSES } from "../src/spec/clauses/index.js";
 import { inRange, REVISIONS } from "../src/spec/revisions.js";
@@ -12,12 +17,21 @@ const row = (...cells: (string | number)[]): string => `| ${cells.join(" | ")} |
 const head = (...cells: string[]): string[] => [row(...cells), row(...cells.map(() => "---"))];
 const topicOf = (clauseId: string): string => clauseId.split(".")[0] ?? "";
 
-function byTopic<T>(items: readonly T[], topic: (item: T) => string, section: (items: T[]) => string[]): string[] {
-  return [...new Set(items.map(topic))].flatMap((name) => ["", `## ${name}`, ...section(items.filter((item) => topic(item) === name))]);
+function byTopic<T>(
+  items: readonly T[],
+  topic: (item: T) => string,
+  section: (items: T[]) => string[],
+): string[] {
+  return [...new Set(items.map(topic))].flatMap((name) => [
+    "",
+    `## ${name}`,
+    ...section(items.filter((item) => topic(item) === name)),
+  ]);
 }
 
 function ruleSection(rule: RuleDescription): string[] {
-  const example = (outcome: "pass" | "fail", label: string): string => `[${label}](../${exampleOf(rule.id, outcome)?.path})`;
+  const example = (outcome: "pass" | "fail", label: string): string =>
+    `[${label}](../${exampleOf(rule.id, outcome)?.path})`;
   const clauses = rule.clauses.map(({ id, spec }) => `[${id}](${spec})`).join(", ");
   return [
     "",
@@ -39,7 +53,11 @@ function rulesPage(rules: readonly RuleDescription[]): string[] {
     "`mcp-referee rules ID` prints the same for one rule, with its examples. A rule's severity follows the level of its",
     "clause in the revision judged, and drops to a warning where the recording cannot prove the fault. The",
     "[ledger](clauses.md) lists every clause.",
-    ...byTopic(rules, (rule) => topicOf(rule.clauses[0]?.id ?? ""), (items) => items.flatMap(ruleSection)),
+    ...byTopic(
+      rules,
+      (rule) => topicOf(rule.clauses[0]?.id ?? ""),
+      (items) => items.flatMap(ruleSection),
+    ),
   ];
 }
 
@@ -50,8 +68,16 @@ function clausesPage(rules: readonly RuleDescription[]): string[] {
   };
   const clauseRow = (clause: (typeof CLAUSES)[number]): string => {
     const { id, spec, level, party, revisions, summary } = describeClause(clause);
-    const judges = rules.filter(({ clauses }) => clauses.some((each) => each.id === id)).map((rule) => `[${rule.id}](rules.md#${rule.id})`);
-    return row(`[${id}](${spec})`, `${level}, ${party}`, revisionSpan(revisions), prose(summary), judges.join(", ") || `Not checkable. ${prose(clause.notCheckable ?? "")}`);
+    const judges = rules
+      .filter(({ clauses }) => clauses.some((each) => each.id === id))
+      .map((rule) => `[${rule.id}](rules.md#${rule.id})`);
+    return row(
+      `[${id}](${spec})`,
+      `${level}, ${party}`,
+      revisionSpan(revisions),
+      prose(summary),
+      judges.join(", ") || `Not checkable. ${prose(clause.notCheckable ?? "")}`,
+    );
   };
   return [
     "# The ledger of clauses",
@@ -64,10 +90,22 @@ function clausesPage(rules: readonly RuleDescription[]): string[] {
     "",
     ...head("Revision", "Rules", "Clauses judged", "Clauses not checkable"),
     ...REVISIONS.map((revision) =>
-      figures(revision, CLAUSES.filter((clause) => inRange(revision, clause)), rules.filter(({ revisions }) => revisions.includes(revision)).length),
+      figures(
+        revision,
+        CLAUSES.filter((clause) => inRange(revision, clause)),
+        rules.filter(({ revisions }) => revisions.includes(revision)).length,
+      ),
     ),
     figures("Distinct", CLAUSES, rules.length),
-    ...byTopic(CLAUSES, ({ id }) => topicOf(id), (items) => ["", ...head("Clause", "Binds", "Revisions", "Summary", "Judged by"), ...items.map(clauseRow)]),
+    ...byTopic(
+      CLAUSES,
+      ({ id }) => topicOf(id),
+      (items) => [
+        "",
+        ...head("Clause", "Binds", "Revisions", "Summary", "Judged by"),
+        ...items.map(clauseRow),
+      ],
+    ),
   ];
 }
 
@@ -76,6 +114,9 @@ export function generatedPages(): Map<string, string> {
   return new Map([
     ["docs/rules.md", `${rulesPage(rules).join("\n")}\n`],
     ["docs/clauses.md", `${clausesPage(rules).join("\n")}\n`],
-    ...Object.entries(SCHEMAS).map(([name, schema]): [string, string] => [`docs/schemas/${name}.schema.json`, `${JSON.stringify(schema, undefined, 2)}\n`]),
+    ...Object.entries(SCHEMAS).map(([name, schema]): [string, string] => [
+      `docs/schemas/${name}.schema.json`,
+      `${JSON.stringify(schema, undefined, 2)}\n`,
+    ]),
   ]);
 }

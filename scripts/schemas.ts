@@ -19,14 +19,22 @@ const verdict = { enum: ["pass", "fail", "incomplete"] };
 
 const list = (items: Schema): Schema => ({ type: "array", items });
 const map = (values: Schema): Schema => ({ type: "object", additionalProperties: values });
-const each = (names: readonly string[], schema: Schema): Record<string, Schema> => Object.fromEntries(names.map((name) => [name, schema]));
+const each = (names: readonly string[], schema: Schema): Record<string, Schema> =>
+  Object.fromEntries(names.map((name) => [name, schema]));
 
 function object(required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
   const names = Object.keys(required);
-  return { type: "object", properties: { ...required, ...optional }, ...(names.length > 0 && { required: names }) };
+  return {
+    type: "object",
+    properties: { ...required, ...optional },
+    ...(names.length > 0 && { required: names }),
+  };
 }
 
-const closed = (optional: Record<string, Schema>): Schema => ({ ...object({}, optional), additionalProperties: false });
+const closed = (optional: Record<string, Schema>): Schema => ({
+  ...object({}, optional),
+  additionalProperties: false,
+});
 
 const party = object({ name: string, version: string });
 const group = object({ key: string, rule: string, severity, side, count: positive });
@@ -36,8 +44,20 @@ const baselineEntry = object({ key: string }, { rule: string, side, severity, re
 const judging = { revision, side, strict: boolean, partial: boolean, allowMethods: list(string), contracts };
 
 const finding = object(
-  { rule: string, severity, side, line: positive, revision, ...each(["pointer", "message", "spec", "clause", "expected", "actual", "fix", "key"], string) },
-  { file: string, method: string, related: positive, excerpt: object(each(["before", "marked", "after"], string)) },
+  {
+    rule: string,
+    severity,
+    side,
+    line: positive,
+    revision,
+    ...each(["pointer", "message", "spec", "clause", "expected", "actual", "fix", "key"], string),
+  },
+  {
+    file: string,
+    method: string,
+    related: positive,
+    excerpt: object(each(["before", "marked", "after"], string)),
+  },
 );
 
 const file = object(
@@ -46,8 +66,15 @@ const file = object(
     format: string,
     sha256: { type: ["string", "null"], pattern: "^[0-9a-f]{64}$" },
     verdict,
-    counts: object(each(["messages", "requests", "notifications", "results", "errors", "pending", "unchecked"], count)),
-    sessions: list(object({ revision: { type: ["string", "null"] }, transport: { enum: ["stdio", "http", "sse"] } }, { client: party, server: party })),
+    counts: object(
+      each(["messages", "requests", "notifications", "results", "errors", "pending", "unchecked"], count),
+    ),
+    sessions: list(
+      object(
+        { revision: { type: ["string", "null"] }, transport: { enum: ["stdio", "http", "sse"] } },
+        { client: party, server: party },
+      ),
+    ),
     sessionCount: count,
     findings: list(finding),
     groups: list(group),
@@ -56,21 +83,37 @@ const file = object(
     problems: list(object({ code: string, message: string }, { line: positive })),
     notes: list(string),
   },
-  { judged: side, coverage: list(object({ rule: string, clause: string, revision, side, ...tallies, reasons: list(string) })) },
+  {
+    judged: side,
+    coverage: list(
+      object({ rule: string, clause: string, revision, side, ...tallies, reasons: list(string) }),
+    ),
+  },
 );
 
 const report = object(
   {
     report: { const: 1 },
     tool: party,
-    options: object(each(BUDGET_NAMES, positive), { ...judging, coverage: boolean, inputFormat: string, rules: map({ enum: RULE_SETTINGS }) }),
+    options: object(each(BUDGET_NAMES, positive), {
+      ...judging,
+      coverage: boolean,
+      inputFormat: string,
+      rules: map({ enum: RULE_SETTINGS }),
+    }),
     verdict,
     files: list(file),
   },
   {
     baseline: object({ path: string, stale: list(baselineEntry) }),
     coverage: list(
-      object({ ...each(["clause", "level", "summary", "spec"], string), party: side, status: { enum: COVERAGE_STATUSES }, ...tallies, reasons: list(string) }),
+      object({
+        ...each(["clause", "level", "summary", "spec"], string),
+        party: side,
+        status: { enum: COVERAGE_STATUSES },
+        ...tallies,
+        reasons: list(string),
+      }),
     ),
   },
 );
@@ -82,7 +125,12 @@ const event = {
     {
       message: {},
       ...each(["raw", "stderr", "close", "time", "connection"], string),
-      http: { anyOf: [object({ method: string, url: string, headers }), object({ status: { type: "integer" }, headers })] },
+      http: {
+        anyOf: [
+          object({ method: string, url: string, headers }),
+          object({ status: { type: "integer" }, headers }),
+        ],
+      },
       exitCode: { type: ["integer", "null"] },
       signal: { type: ["string", "null"] },
       waitedMs: { type: "number" },
@@ -102,19 +150,27 @@ const config = closed({
   config: { const: 1 },
   ...judging,
   rules: { ...map({ enum: RULE_SETTINGS }), propertyNames: { enum: RULES.map(({ id }) => id).sort() } },
-  budgets: closed(Object.fromEntries(BUDGET_NAMES.map((name) => [name, { ...positive, default: DEFAULT_BUDGETS[name] }]))),
+  budgets: closed(
+    Object.fromEntries(BUDGET_NAMES.map((name) => [name, { ...positive, default: DEFAULT_BUDGETS[name] }])),
+  ),
   baseline: string,
   toolArguments: map({ type: "object" }),
   redact: list(string),
 });
 
 function published(title: string, schema: Schema): Schema {
-  return { $schema: "https://json-schema.org/draft/2020-12/schema", title: `mcp-referee ${title}, version 1`, ...schema };
+  return {
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    title: `mcp-referee ${title}, version 1`,
+    ...schema,
+  };
 }
 
 export const SCHEMAS = {
   report: published("report", report),
-  transcript: published("transcript line", { anyOf: [object({ transcript: { const: 1 } }, { partial: boolean, judged: side, live: boolean }), event] }),
+  transcript: published("transcript line", {
+    anyOf: [object({ transcript: { const: 1 } }, { partial: boolean, judged: side, live: boolean }), event],
+  }),
   config: published("configuration", config),
   baseline: published("baseline", object({ baseline: { const: 1 }, findings: list(baselineEntry) })),
 };

@@ -1,6 +1,7 @@
 import type { Message } from "../session/subject.js";
 import type { Session } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
+import type { Side } from "../spec/side.js";
 import type { Counts, SessionSummary } from "./result.js";
 
 const MOST_SUMMARIES = 1000;
@@ -16,23 +17,17 @@ export class Census {
   readonly #summaries: [number, SessionSummary][] = [];
   sessionCount = 0;
 
-  /** `doubted`: a rule could not check its content. */
-  message(message: Message, doubted: boolean): void {
+  /** `doubted`: a rule could not check its content. What a side that is not judged sends is never unchecked. */
+  message(message: Message, doubted: boolean, judged: Side | undefined): void {
     this.#messages++;
     const { kind } = message;
     if (kind === "request") this.#requests++;
     else if (kind === "result") this.#results++;
     else if (kind === "notification") this.#notifications++;
     else if (kind === "error") this.#errors++;
-    if (doubted || message.event.abridged || (message.irregular && lacksContract(message))) this.#unchecked++;
-    // An unknown version that is only offered and refused leaves nothing in force to check.
-    if (
-      kind === "error" &&
-      message.request?.certainty === "foreign" &&
-      isStateless(message.revision) &&
-      message.request.answeredAt === undefined
-    )
-      this.#unchecked--;
+    const isUnchecked = doubted || message.event.abridged || (message.irregular && lacksContract(message));
+    if (isUnchecked && (judged ?? message.from) === message.from) this.#unchecked++;
+    if (kind === "error" && judged !== "server" && refusesUnknownVersion(message)) this.#unchecked--;
   }
 
   session(session: Session): void {
@@ -75,4 +70,9 @@ export class Census {
 function lacksContract({ kind, standing, certainty, envelopeFaults }: Message): boolean {
   if (standing === "allowed" || certainty === "foreign") return true;
   return kind !== "error" && standing !== "defined" && standing !== "custom" && envelopeFaults.length === 0;
+}
+
+/** An unknown version that is only offered and refused leaves nothing in force to check. */
+function refusesUnknownVersion({ request, revision }: Message): boolean {
+  return request?.certainty === "foreign" && isStateless(revision) && request.answeredAt === undefined;
 }

@@ -2,6 +2,7 @@
 import type { Session } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
 import type { Side } from "../spec/side.js";
+import type { BoundClause } from "./binding.js";
 import { FindingStore } from "./finding-store.js";
 import { findingOf, keyOf, type Charge } from "./finding.js";
 import type { ValidatorOptions } from "./options.js";
@@ -27,6 +28,7 @@ export class Docket {
   readonly #trustsEra: boolean;
   /** Failures of servers that may yet turn out to be legacy servers refusing a probe. */
   readonly #held = new Map<Session, Charge[]>();
+  readonly #heldPasses = new Map<Session, Map<BoundClause, number>>();
   #heldCount = 0;
 
   constructor(options: ValidatorOptions, tally: Tally | undefined) {
@@ -42,7 +44,7 @@ export class Docket {
   }
 
   /** Whether a verdict on this side depends on its being a stateless server, which it has not shown yet. */
-  isProvisional({ subject, bound, side }: Omit<Charge, "failure">): boolean {
+  #isProvisional({ subject, bound, side }: Omit<Charge, "failure">): boolean {
     return (
       side === "server" &&
       !subject.session.statelessServer &&
@@ -52,8 +54,16 @@ export class Docket {
     );
   }
 
+  /** Counts a pass; one that depends on the server's era counts once that is proven. */
+  pass(verdict: Omit<Charge, "failure">): void {
+    if (!this.#isProvisional(verdict)) return this.#tally?.count(verdict.bound, verdict.side, "passed");
+    const { session } = verdict.subject;
+    const held = this.#heldPasses.get(session) ?? new Map<BoundClause, number>();
+    this.#heldPasses.set(session, held.set(verdict.bound, (held.get(verdict.bound) ?? 0) + 1));
+  }
+
   file(charge: Charge): void {
-    if (!this.isProvisional(charge)) {
+    if (!this.#isProvisional(charge)) {
       this.#report(charge);
     } else if (this.#heldCount < MOST_HELD) {
       const { session } = charge.subject;
@@ -66,6 +76,9 @@ export class Docket {
 
   /** The server is stateless, so what was held against it stands. */
   confirm(session: Session): void {
+    for (const [bound, times] of this.#heldPasses.get(session) ?? []) {
+      for (let left = times; left > 0; left--) this.#tally?.count(bound, "server", "passed");
+    }
     for (const charge of this.#take(session)) this.#report(charge);
   }
 
@@ -82,6 +95,7 @@ export class Docket {
   #take(session: Session): Charge[] {
     const held = this.#held.get(session) ?? [];
     this.#held.delete(session);
+    this.#heldPasses.delete(session);
     this.#heldCount -= held.length;
     return held;
   }

@@ -137,7 +137,7 @@ export class Engine implements CaptureSink {
   #judge(subject: Subject): void {
     if ("standing" in subject) {
       this.#runner.run(subject, subject.standing === "defined" ? subject.method : undefined);
-      this.#census.message(subject, this.#runner.doubted);
+      this.#census.message(subject, this.#runner.doubted, this.#docket.judged);
     } else {
       this.#runner.run(subject, undefined);
     }

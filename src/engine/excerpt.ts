@@ -19,7 +19,9 @@ export function safeText(text: string, width: number): string {
 function preview(value: unknown, width: number): string {
   if (typeof value === "string") return JSON.stringify(safeText(value, width));
   if (!isArray(value) && !isObject(value)) return String(value);
-  const names = isArray(value) ? [...value.slice(0, width + 1).keys()] : Object.keys(value).filter((name) => name !== "jsonrpc");
+  const names = isArray(value)
+    ? [...value.slice(0, width + 1).keys()]
+    : Object.keys(value).filter((name) => name !== "jsonrpc");
   let text = "";
   for (const name of names) {
     if (text.length > 0) text += ",";

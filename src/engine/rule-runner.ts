@@ -73,15 +73,19 @@ export class RuleRunner {
     if (obstacle !== undefined) {
       this.#tally?.count(bound, side, "undecided", obstacle);
       if (verdict.outcome === "undecided") this.#noteDoubt(verdict, subject);
-      else if (verdict.outcome === "fail" && obstacle === UNSTATED) {
+      else if (
+        verdict.outcome === "fail" &&
+        obstacle === UNSTATED &&
+        (this.#docket.judged ?? side) === side
+      ) {
         subject.session.capture.note(
           "The capture does not say which revision is in force, so only what every revision demands was checked. Pass --revision to check the rest.",
         );
       }
     } else if (verdict.outcome === "fail") {
       this.#charges.push({ subject, bound, failure: verdict, side });
-    } else if (!this.#docket.isProvisional({ subject, bound, side })) {
-      this.#tally?.count(bound, side, "passed");
+    } else {
+      this.#docket.pass({ subject, bound, side });
     }
   }
 

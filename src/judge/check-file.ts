@@ -53,8 +53,12 @@ export async function checkHalves(
 ): Promise<FileReport> {
   const engine = createEngine(options);
   const half = (name: string | undefined): { name: string; chunks: Chunks } | undefined =>
-    name === undefined ? undefined : { name, chunks: guarded(name === "-" ? process.stdin : fileChunks(name), name) };
-  const reading = readPair({ client: half(client), server: half(server) }, engine, { budgets: engine.budgets });
+    name === undefined
+      ? undefined
+      : { name, chunks: guarded(name === "-" ? process.stdin : fileChunks(name), name) };
+  const reading = readPair({ client: half(client), server: half(server) }, engine, {
+    budgets: engine.budgets,
+  });
   return report(server ?? client ?? "", engine, reading);
 }
 

@@ -2,6 +2,7 @@ import { Rulebook } from "../engine/dispatch.js";
 import { Engine, type Observer } from "../engine/engine.js";
 import type { ValidatorOptions } from "../engine/options.js";
 import type { CheckResult, Finding } from "../engine/result.js";
+import { headersOf } from "../input/headers.js";
 import { eventProblem } from "../input/native-event.js";
 import { overBudget } from "../json/decode.js";
 import { measureValue } from "../json/measure.js";
@@ -69,7 +70,8 @@ export function feed(engine: Engine, item: TranscriptEvent | TranscriptHeader, l
   const event = item as TranscriptEvent;
   const size = measureValue(event.message, engine.budgets);
   if (typeof size === "number") {
-    engine.event({ ...event, line, ...(event.message !== undefined && { size }) });
+    const http = event.http && { ...event.http, headers: headersOf(event.http.headers) };
+    engine.event({ ...event, ...(http && { http }), line, ...(event.message !== undefined && { size }) });
   } else {
     engine.problem(overBudget(size, engine.budgets, line));
     engine.gap(event.from);

@@ -6,7 +6,7 @@ import { isStateless } from "../spec/revisions.js";
 import type { TraceEvent } from "../trace/event.js";
 import { envelopeFaults, requestWithoutId, SOUND } from "./envelope.js";
 import { learnFromCall } from "./learn.js";
-import { contractFor, type Methods } from "./methods.js";
+import { contractFor, provable, type Methods } from "./methods.js";
 import type { RequestEntry } from "./requests.js";
 import { visible, type Place } from "./state.js";
 import type { Judge, Message } from "./subject.js";
@@ -41,7 +41,7 @@ export function routeCall(
     !abridged && kind === "notification" && standing === "defined" && contract?.kind === "request";
   if (lacksId && value.id === undefined) envelope = [...envelope, requestWithoutId()];
   const checkable = standing === "defined" && !abridged && (body !== undefined || value.params === undefined);
-  const faults = checkable ? contract?.checkParams(body) : undefined;
+  const faults = checkable ? provable(contract?.checkParams(body), event) : undefined;
   const valid = envelope.length === 0 && (faults === undefined || faults.length === 0);
 
   const request: RequestEntry | undefined =
@@ -55,6 +55,7 @@ export function routeCall(
           meta,
           whole: !abridged,
           valid,
+          framed: envelope.length === 0,
           inBatch: batchIndex !== undefined,
           standing,
           contract,
@@ -112,6 +113,7 @@ export function routeCall(
 
   if (!valid) sender.unreadable++;
   if (abridged) sender.abridged = true;
+  if (!request && (kind === "request" || lacksId)) sender.garbled = true;
   if (abridged && id === undefined && !method?.startsWith("notifications/")) sender.lostRequests = true;
   if (request) session.capture.requests.add(request);
   else if (id !== undefined) sender.strayId = id;

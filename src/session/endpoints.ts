@@ -50,8 +50,8 @@ export class Endpoints {
       const stream = this.#pool.named(names.stream);
       if (stream?.sawAll("client") && !this.isStreamable(exchange)) return stream;
     }
-    // A POST with a session in its query belongs to a legacy stream that the capture lacks.
-    if (id === undefined && /[?&]session_?id=/i.test(request.url) && !isEventStream(request.headers.accept))
+
+    if (id === undefined && this.#looksLegacy(exchange) && !isEventStream(request.headers.accept))
       return this.#joinLegacyMidway(exchange);
     if (sent.some(({ method }) => method === "initialize")) {
       if (stateless) stateless.handshakeTried = true;
@@ -133,6 +133,14 @@ export class Endpoints {
     const names = this.#names(exchange);
     const isKnown = this.#pool.named(names.latest) ?? this.#pool.named(names.stateless);
     return isKnown !== undefined || exchange.sent.some((item) => typeof item.method === "string");
+  }
+
+  /** Whether a POST's address marks it as part of a legacy connection whose stream the capture lacks. */
+  #looksLegacy(exchange: ExchangeState): boolean {
+    const { url } = exchange.request;
+    return (
+      /[?&]session_?id=/i.test(url) || (/\/messages?\/?($|\?)/.test(url) && !this.isStreamable(exchange))
+    );
   }
 
   #shared(name: string, transport: Transport, head: TraceEvent): SessionState {

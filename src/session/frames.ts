@@ -66,7 +66,8 @@ export class FrameRouter {
     const isLegalBatch =
       isArray(value) && value.length > 0 && PROFILES[frameTerms(value, event, place).revision].batches;
     if (!isLegalBatch && (form !== "empty" || event.sse === undefined)) session.side(event.from).unreadable++;
-    if (form === "text") session.side(event.from).garbled = true;
+    if (form === "text" && /"(jsonrpc|method|id)"/.test(event.raw ?? ""))
+      session.side(event.from).garbled = true;
     if (!isArray(value) || !value.some(isObject)) return;
     // Or it may refuse each member of an illegal batch.
     if (!isLegalBatch) session.side(event.from).unreadable += value.length - 1;

@@ -38,7 +38,10 @@ export function learnFromCall(message: Message, session: SessionState): void {
     // A second initialize changes nothing unless it succeeds.
     if (session.phase !== "new" && session.phase !== "initializing") return;
     session.phase = "initializing";
-    session.terms = { revision: message.revision, certainty: message.certainty };
+    // Until the result, the server may yet choose another revision.
+    const { fallback } = session.capture;
+    const isSupplied = fallback.certainty === "stated" && !isStateless(fallback.revision);
+    session.terms = isSupplied ? fallback : { revision: message.revision, certainty: "assumed" };
     session.capabilities.client = asObject(body?.capabilities);
     session.capabilities.server = undefined;
     session.parties.client = partyInfo(body?.clientInfo);

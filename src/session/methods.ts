@@ -1,8 +1,10 @@
+import { isWithin } from "../json/pointer.js";
 import type { WireObject } from "../json/value.js";
 import { contractsOf } from "../spec/contracts/index.js";
 import type { ContractFault, MethodContract, ResultContext } from "../spec/contracts/types.js";
 import { isStateless, REVISIONS } from "../spec/revisions.js";
 import type { Side } from "../spec/side.js";
+import type { TraceEvent } from "../trace/event.js";
 import type { Terms } from "./state.js";
 import type { MethodStanding } from "./types.js";
 
@@ -92,4 +94,14 @@ function lenientContract(method: string): MethodContract | undefined {
   };
   lenientContracts.set(method, contract);
   return contract;
+}
+
+/** Leaves out the faults in values that a recorder replaced. */
+export function provable(
+  faults: readonly ContractFault[] | undefined,
+  { redacted }: TraceEvent,
+): readonly ContractFault[] | undefined {
+  return redacted
+    ? faults?.filter(({ pointer }) => !redacted.some((hidden) => isWithin(pointer, hidden)))
+    : faults;
 }

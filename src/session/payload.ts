@@ -40,7 +40,8 @@ export function isAside(payload: Payload, event: TraceEvent, exchange: ExchangeS
   if (exchange?.session?.transport === "web") return true;
   if (event.sse) return (event.sse.event || "message") !== "message";
   if (!exchange || payload.form === "empty" || looksLikeJsonRpc(payload)) return false;
-  if (exchange.request.method !== "POST") return true;
+  // Without the request head, nothing says that this was MCP traffic.
+  if (exchange.headless || exchange.request.method !== "POST") return true;
   if (event.from === "client") return false;
   const status = exchange.response?.status ?? 200;
   return (

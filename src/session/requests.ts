@@ -8,6 +8,8 @@ import type { RequestRecord, RequestState } from "./types.js";
 
 export interface RequestEntry extends Writable<RequestRecord> {
   readonly session: SessionState;
+  /** Its envelope was sound. */
+  readonly framed: boolean;
   /** An earlier unsettled request with the same id. */
   twin: RequestEntry | undefined;
   /** The bytes that its params are charged for. */

@@ -3,12 +3,13 @@ import { keyAt, type Key } from "../json/key.js";
 import { asObject, type WireObject } from "../json/value.js";
 import { contractsOf } from "../spec/contracts/index.js";
 import type { ContractFault } from "../spec/contracts/types.js";
+import { META } from "../spec/names.js";
 import { isStateless } from "../spec/revisions.js";
 import { peerOf } from "../spec/side.js";
 import type { TraceEvent } from "../trace/event.js";
 import { envelopeFaults, SOUND } from "./envelope.js";
 import { learnFromResponse, taskMethodOf } from "./learn.js";
-import { contractFor } from "./methods.js";
+import { contractFor, provable } from "./methods.js";
 import type { RequestEntry } from "./requests.js";
 import { ASSUMED, visible, type Place, type Terms } from "./state.js";
 import type { Judge, Message } from "./subject.js";
@@ -44,10 +45,13 @@ export function routeResponse(
   }
 
   const envelope = abridged ? SOUND : envelopeFaults(value, kind);
-  const faults = body && checkBody(kind, body, request, terms);
+  const isExtended = kind === "result" && hasExtensionType(body, request);
+  const faults = body && !isExtended ? provable(checkBody(kind, body, request, terms), event) : undefined;
   const valid = envelope.length === 0 && (faults === undefined || faults.length === 0);
-  const standing =
-    request?.standing === "defined" && terms.certainty === "foreign" ? "unknown" : request?.standing;
+  // The refusal of a broken envelope says nothing about the method in it.
+  const isOpaque =
+    terms.certainty === "foreign" || isExtended || (kind === "error" && request?.framed === false);
+  const standing = request?.standing === "defined" && isOpaque ? "unknown" : request?.standing;
   const message: Message = {
     kind,
     from,
@@ -150,6 +154,15 @@ function checkBody(
     params: request.whole ? (request.params ?? NO_PARAMS) : undefined,
     taskMethod: taskMethodOf(request),
   });
+}
+
+const CORE_RESULT_TYPES: readonly unknown[] = ["complete", "input_required", "task"];
+
+/** An extension that the client declared may add result types, which we have no contract for. */
+function hasExtensionType(result: WireObject | undefined, request: RequestEntry | undefined): boolean {
+  if (typeof result?.resultType !== "string" || CORE_RESULT_TYPES.includes(result.resultType)) return false;
+  const extensions = asObject(asObject(request?.meta?.[META.clientCapabilities])?.extensions);
+  return Object.keys(extensions ?? {}).some((name) => !name.startsWith("io.modelcontextprotocol/"));
 }
 
 /** Each unreadable message excuses one response without a proper id. */

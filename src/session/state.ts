@@ -93,7 +93,7 @@ export class SideState {
   lostRequests = false;
   /** The id on its latest notification that wrongly had one, which the peer may answer. */
   strayId: Key | undefined;
-  /** It sent text that is not JSON, in which the peer may have made out any message. */
+  /** It sent a broken message, of which the peer may have made more sense than we can. */
   garbled = false;
   /** Messages that the peer may refuse without naming an id. */
   unreadable = 0;

@@ -54,8 +54,10 @@ export function ambientTerms({ session, exchange }: Place): Terms {
   if (exchange && !exchange.headless) {
     const { headers } = exchange.request;
     if (exchange.session && isStateless(exchange.terms.revision)) return STATELESS;
+    if (exchange.session && session.phase === "initializing") return exchange.terms;
     if (headerIsStateless(headers) && (session.phase === "new" || session.shared)) return STATELESS;
-    const stated = session.phase === "new" ? handshakeTerms(headers["mcp-protocol-version"]) : undefined;
+    const stated =
+      session.negotiated === undefined ? handshakeTerms(headers["mcp-protocol-version"]) : undefined;
     if (stated) return stated;
   }
   return session.phase === "new" && session.statelessVersion !== undefined ? STATELESS : session.terms;

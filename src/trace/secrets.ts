@@ -13,8 +13,10 @@ export function isSecretName(name: string): boolean {
   return SECRET_NAME.test(plain) && !NOT_SECRET.test(plain);
 }
 
-const NAMED_VALUE =
-  /([A-Za-z][\w-]{0,60})(\\?["']?[ \t]{0,3}[=:][ \t]{0,3}\\?["']?)((?:Bearer |Basic |DPoP )?)(?=([^\s"'&,;\\}{[]+))/g;
+const NAME_AND_SIGN = /(?<![\w-])(-{0,2}[A-Za-z][\w-]{0,60})\\?["']?[ \t]{0,3}[=:][ \t]{0,3}/g;
+/** The opening quote and scheme, which stay, and then the value. */
+const VALUE =
+  /(\\?"(?:Bearer |Basic |DPoP )?)([^"\\\n]+)|('(?:Bearer |Basic |DPoP )?)([^'\n]+)|(Bearer |Basic |DPoP |)([^\s"'&,;\\}{[]+)/y;
 const SCHEME_VALUE = /\b(Bearer|Basic|DPoP) (?=[\w.~+/-]{0,200}\d)[\w.~+/-]{12,}=*/g;
 const URL_PASSWORD = /(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,500}@/g;
 const KNOWN_TOKEN = /\b(?:sk-|gh[pousr]_|github_pat_|xox[abpr]-|AKIA|eyJ[\w-]{8,200}\.)[\w.-]{16,}/g;
@@ -23,11 +25,13 @@ const KNOWN_TOKEN = /\b(?:sk-|gh[pousr]_|github_pat_|xox[abpr]-|AKIA|eyJ[\w-]{8,
 export function maskSecrets(text: string): string {
   let masked = "";
   let done = 0;
-  for (const match of text.matchAll(NAMED_VALUE)) {
-    const [lead, name = "", , , value = ""] = match;
-    if (match.index < done || !isSecretName(name)) continue;
-    masked += text.slice(done, match.index + lead.length) + REDACTED;
-    done = match.index + lead.length + value.length;
+  for (const { 0: lead, 1: name = "", index } of text.matchAll(NAME_AND_SIGN)) {
+    if (index < done || !isSecretName(name)) continue;
+    VALUE.lastIndex = index + lead.length;
+    const value = VALUE.exec(text);
+    if (!value || /^(Bearer|Basic|DPoP)$/.test(value[0])) continue;
+    masked += text.slice(done, value.index) + (value[1] ?? value[3] ?? value[5] ?? "") + REDACTED;
+    done = VALUE.lastIndex;
   }
   return (masked + text.slice(done))
     .replace(SCHEME_VALUE, `$1 ${REDACTED}`)

@@ -20,10 +20,23 @@ test.skipIf(process.platform === "win32").each([
     const input = /inputs\.(\w+)/.exec(expression)[1];
     return [name, inputs[input] ?? action.inputs[input].default];
   });
-  const runner = { GITHUB_ACTION_PATH: ROOT, RUNNER_TEMP: cwd, GITHUB_STEP_SUMMARY: "summary", GITHUB_OUTPUT: "output" };
-  const run = spawnSync("bash", ["-eo", "pipefail", "-c", step.run], { cwd, encoding: "utf8", env: { PATH: process.env.PATH, ...runner, ...Object.fromEntries(given) } });
+  const runner = {
+    GITHUB_ACTION_PATH: ROOT,
+    RUNNER_TEMP: cwd,
+    GITHUB_STEP_SUMMARY: "summary",
+    GITHUB_OUTPUT: "output",
+  };
+  const run = spawnSync("bash", ["-eo", "pipefail", "-c", step.run], {
+    cwd,
+    encoding: "utf8",
+    env: { PATH: process.env.PATH, ...runner, ...Object.fromEntries(given) },
+  });
   const read = (name) => readFileSync(join(cwd, name), "utf8");
-  expect([run.status, run.stdout.startsWith("::error file=my $(exit 9) run.jsonl,line=5"), read("output")]).toEqual([status, verdict === "fail", `verdict=${verdict}\n`]);
+  expect([
+    run.status,
+    run.stdout.startsWith("::error file=my $(exit 9) run.jsonl,line=5"),
+    read("output"),
+  ]).toEqual([status, verdict === "fail", `verdict=${verdict}\n`]);
   expect(read("summary")).toContain(`## mcp-referee: ${verdict}`);
   expect(JSON.parse(read("out.sarif")).runs[0].results).toHaveLength(status);
 });

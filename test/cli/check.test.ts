@@ -22,12 +22,23 @@ function project(files) {
     writeFileSync(join(cwd, name), typeof content === "string" ? content : JSON.stringify(content));
   };
   for (const [name, content] of Object.entries(files)) write(name, content);
-  return { cwd, write, read: (name) => readFileSync(join(cwd, name), "utf8"), check: (...args) => cli(["check", ...args], { cwd }) };
+  return {
+    cwd,
+    write,
+    read: (name) => readFileSync(join(cwd, name), "utf8"),
+    check: (...args) => cli(["check", ...args], { cwd }),
+  };
 }
 
 describe("inputs", () => {
   test("folders are walked in order, and one bad file never stops the others", () => {
-    const { check } = project({ "in/b.jsonl": FAULTY, "in/a/c.jsonl": CLEAN, "in/empty.log": "", "in/README.md": "x", "007": CLEAN });
+    const { check } = project({
+      "in/b.jsonl": FAULTY,
+      "in/a/c.jsonl": CLEAN,
+      "in/empty.log": "",
+      "in/README.md": "x",
+      "007": CLEAN,
+    });
     const run = check("in/", "missing.jsonl", "007", "--format", "json");
     expect(run.status).toBe(1);
     expect(JSON.parse(run.stdout).files.map(({ path, verdict }) => `${path} ${verdict}`)).toEqual([
@@ -42,12 +53,25 @@ describe("inputs", () => {
 
   test("standard input, and a folder with no capture", () => {
     expect(cli(["check", "-"], { input: CLEAN })).toMatchObject({ status: 0, stderr: "" });
-    expect(project({ "in/notes.md": "" }).check("in")).toMatchObject({ status: 2, stdout: expect.stringContaining("holds no file") });
+    expect(project({ "in/notes.md": "" }).check("in")).toMatchObject({
+      status: 2,
+      stdout: expect.stringContaining("holds no file"),
+    });
   });
 
   test("tee halves are paired, and a finding names the half that it is in", () => {
-    const half = (side) => toJsonLines([...handshake(), ...badTool(2, "add")].filter(({ from }) => from === side).map(({ message }) => message));
-    const run = project({ "in.log": half("client"), "out.log": half("server") }).check("--client", "in.log", "--server", "out.log");
+    const half = (side) =>
+      toJsonLines(
+        [...handshake(), ...badTool(2, "add")]
+          .filter(({ from }) => from === side)
+          .map(({ message }) => message),
+      );
+    const run = project({ "in.log": half("client"), "out.log": half("server") }).check(
+      "--client",
+      "in.log",
+      "--server",
+      "out.log",
+    );
     expect(run).toMatchObject({ status: 1, stdout: expect.stringContaining("out.log:2: error") });
   });
 });
@@ -69,7 +93,15 @@ test.each([
 
 test("one run prints text and writes other formats to files", () => {
   const { check, read } = project({ "run.jsonl": FAULTY });
-  const run = check("run.jsonl", "--report", "junit=out/a.xml", "--report", "json=out/a.json", "--max-message-bytes", "2MiB");
+  const run = check(
+    "run.jsonl",
+    "--report",
+    "junit=out/a.xml",
+    "--report",
+    "json=out/a.json",
+    "--max-message-bytes",
+    "2MiB",
+  );
   expect(run.stdout).toContain("run.jsonl:5: error");
   expect(read("out/a.xml")).toContain("<failure");
   expect(JSON.parse(read("out/a.json")).options.maxMessageBytes).toBe(2 ** 21);
@@ -78,7 +110,11 @@ test("one run prints text and writes other formats to files", () => {
 describe("the terminal", () => {
   test("colour follows FORCE_COLOR and NO_COLOR", () => {
     const coloured = (env) => cli(["check", "-"], { input: FAULTY, env }).stdout.includes("\x1b[");
-    expect([coloured({}), coloured({ FORCE_COLOR: "1" }), coloured({ FORCE_COLOR: "1", NO_COLOR: "1" })]).toEqual([false, true, false]);
+    expect([
+      coloured({}),
+      coloured({ FORCE_COLOR: "1" }),
+      coloured({ FORCE_COLOR: "1", NO_COLOR: "1" }),
+    ]).toEqual([false, true, false]);
   });
 
   test("a closed pipe keeps the verdict and says nothing", async () => {
@@ -104,10 +140,18 @@ describe("the configuration", () => {
   const custom = toJsonLines([...handshake(), ...badTool(2, "add"), server(notification("acme/tick"))]);
 
   test("is found in the working folder, and flags win over it", () => {
-    const config = { rules: { "result-matches-method": "warning" }, allowMethods: ["acme/*"], budgets: { maxDepth: 9 } };
+    const config = {
+      rules: { "result-matches-method": "warning" },
+      allowMethods: ["acme/*"],
+      budgets: { maxDepth: 9 },
+    };
     const { check } = project({ "run.jsonl": custom, "mcp-referee.json": `\ufeff${JSON.stringify(config)}` });
     expect(published("config")(config)).toEqual([]);
-    expect([check(".").status, check(".", "--no-config").status, check(".", "--rule", "result-matches-method=error").status]).toEqual([0, 1, 1]);
+    expect([
+      check(".").status,
+      check(".", "--no-config").status,
+      check(".", "--rule", "result-matches-method=error").status,
+    ]).toEqual([0, 1, 1]);
   });
 
   test.each([
@@ -118,7 +162,10 @@ describe("the configuration", () => {
     [{ config: 2 }, /reads version 1/],
     [[], /must be an object/],
   ])("%j is refused by the command and by the schema", (config, message) => {
-    expect(project({ "c.json": config }).check("x", "--config", "c.json")).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+    expect(project({ "c.json": config }).check("x", "--config", "c.json")).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(message),
+    });
     expect(published("config")(config)).not.toEqual([]);
   });
 
@@ -135,15 +182,23 @@ describe("a baseline", () => {
     expect(published("baseline", { exact: true })(JSON.parse(read("known.json")))).toEqual([]);
     expect(readdirSync(cwd).sort()).toEqual(["known.json", "run.jsonl"]);
 
-    write("run.jsonl", toJsonLines([...handshake(), client(request("p", "ping")), ...badTool("other", "add")]));
-    expect(again()).toMatchObject({ status: 0, stdout: expect.stringContaining("1 finding in the baseline") });
+    write(
+      "run.jsonl",
+      toJsonLines([...handshake(), client(request("p", "ping")), ...badTool("other", "add")]),
+    );
+    expect(again()).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("1 finding in the baseline"),
+    });
     write("run.jsonl", toJsonLines([...handshake(), ...badTool(2, "subtract")]));
     expect(again()).toMatchObject({ status: 1, stdout: expect.stringMatching(/stale: .* add"/) });
   });
 
   test("keeps the user's notes, and drops nothing after an incomplete run", () => {
     const { check, write, read } = project({ "run.jsonl": FAULTY });
-    const update = (...paths) => check(...paths, "--baseline", "known.json", "--update-baseline") && JSON.parse(read("known.json")).findings;
+    const update = (...paths) =>
+      check(...paths, "--baseline", "known.json", "--update-baseline") &&
+      JSON.parse(read("known.json")).findings;
     const noted = { ...update("run.jsonl")[0], reason: "Fixed in the next release" };
     write("known.json", { baseline: 1, findings: [noted, { key: "z" }] });
     expect(update("run.jsonl", "missing.jsonl")).toEqual([noted, { key: "z" }]);
@@ -152,14 +207,25 @@ describe("a baseline", () => {
 
   test("never overwrites a file that is not one", () => {
     const { check, read } = project({ "run.jsonl": FAULTY, "data.json": "{}" });
-    expect([check("run.jsonl", "--baseline", "data.json", "--update-baseline").status, read("data.json")]).toEqual([2, "{}"]);
+    expect([
+      check("run.jsonl", "--baseline", "data.json", "--update-baseline").status,
+      read("data.json"),
+    ]).toEqual([2, "{}"]);
   });
 });
 
 test("rules lists the contract's fields, and explains a rule with both examples", () => {
   const listed = JSON.parse(cli(["rules", "--format", "json"]).stdout);
   expect(listed).toContainEqual(
-    expect.objectContaining({ id: "batch-accepted", severity: "error", revisions: ["2025-03-26"], summary: expect.any(String), spec: expect.stringMatching(/^https:/) }),
+    expect.objectContaining({
+      id: "batch-accepted",
+      severity: "error",
+      revisions: ["2025-03-26"],
+      summary: expect.any(String),
+      spec: expect.stringMatching(/^https:/),
+    }),
   );
-  expect(cli(["rules", "stdout-only-messages"]).stdout).toMatch(/Why: .*Fix: .*Fails: .*> {3}5 server: Listing tools.*Passes: /s);
+  expect(cli(["rules", "stdout-only-messages"]).stdout).toMatch(
+    /Why: .*Fix: .*Fails: .*> {3}5 server: Listing tools.*Passes: /s,
+  );
 });

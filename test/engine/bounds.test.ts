@@ -7,7 +7,8 @@ function run(count, eventsOf, options = {}, ending = []) {
   const engine = createEngine(options);
   let line = 0;
   for (const event of handshake()) feed(engine, event, ++line);
-  for (let index = 0; index < count; index++) for (const event of eventsOf(index)) feed(engine, event, ++line);
+  for (let index = 0; index < count; index++)
+    for (const event of eventsOf(index)) feed(engine, event, ++line);
   for (const event of ending) feed(engine, event, ++line);
   return engine.finish();
 }
@@ -36,12 +37,26 @@ test("ids of different types and owners differ", () => {
   const [ours, theirs] = [new UsedIds(digests, 1), new UsedIds(digests, 2)];
   for (const id of [1, 2, 9]) ours.add(id);
   theirs.add("x");
-  expect([ours.has(9), ours.has("9"), ours.has(1.5), ours.has(3), theirs.has(9)]).toEqual([true, false, false, false, false]);
+  expect([ours.has(9), ours.has("9"), ours.has(1.5), ours.has(3), theirs.has(9)]).toEqual([
+    true,
+    false,
+    false,
+    false,
+    false,
+  ]);
 });
 
 test("stored findings are capped and their counts exact", () => {
-  const report = run(5000, (index) => [client(request(index + 2, "tools/list")), server(result(index + 2, {}))]);
-  expect([report.findings.length, report.totals.error, report.groups[0].count, report.counts.pending]).toEqual([100, 5000, 5000, 5000]);
+  const report = run(5000, (index) => [
+    client(request(index + 2, "tools/list")),
+    server(result(index + 2, {})),
+  ]);
+  expect([
+    report.findings.length,
+    report.totals.error,
+    report.groups[0].count,
+    report.counts.pending,
+  ]).toEqual([100, 5000, 5000, 5000]);
 });
 
 test("kinds of finding are capped too", () => {
@@ -52,13 +67,22 @@ test("kinds of finding are capped too", () => {
 });
 
 test("a request beyond --max-pending is a problem, and its response no orphan", () => {
-  const report = run(4, (index) => [client(request(index + 2, "ping"))], { maxPending: 3 }, [server(result(5))]);
-  expect(report).toMatchObject({ verdict: "incomplete", findings: [], problems: [{ code: "over-budget", line: 7 }] });
+  const report = run(4, (index) => [client(request(index + 2, "ping"))], { maxPending: 3 }, [
+    server(result(5)),
+  ]);
+  expect(report).toMatchObject({
+    verdict: "incomplete",
+    findings: [],
+    problems: [{ code: "over-budget", line: 7 }],
+  });
   expect(report.problems[0].message).toContain("--max-pending");
 });
 
 test("cancelled requests do not fill the table, and a very late response is no orphan", () => {
-  const cancelled = (index) => [client(request(index + 2, "ping")), client(notification("notifications/cancelled", { requestId: index + 2 }))];
+  const cancelled = (index) => [
+    client(request(index + 2, "ping")),
+    client(notification("notifications/cancelled", { requestId: index + 2 })),
+  ];
   const report = run(11_000, cancelled, { maxPending: 5 }, [server(result(2))]);
   expect(report).toMatchObject({ verdict: "pass", totals: { error: 0 }, counts: { pending: 0 } });
   expect(report.notes.join()).toContain("dropped");
@@ -70,7 +94,12 @@ test("one id on many open requests keeps a bounded chain", () => {
 
 test("large open requests are kept in part beyond a bound on their bytes", () => {
   const text = "x".repeat(2 ** 20);
-  const report = run(40, (index) => [client(request(index + 2, "tools/call", { name: "t", arguments: { text } }))], {}, [server(result(41, {}))]);
+  const report = run(
+    40,
+    (index) => [client(request(index + 2, "tools/call", { name: "t", arguments: { text } }))],
+    {},
+    [server(result(41, {}))],
+  );
   expect(report.notes.join()).toContain("kept only in part");
   expect(report.findings.map(({ pointer }) => pointer)).toEqual(["/result/content"]);
 });

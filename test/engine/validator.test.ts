@@ -1,6 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { checkFile, createValidator, UsageError } from "../../src/index.js";
-import { brief, client, error, handshake, judge, notification, request, result, server } from "../support/traffic.js";
+import {
+  brief,
+  client,
+  error,
+  handshake,
+  judge,
+  notification,
+  request,
+  result,
+  server,
+} from "../support/traffic.js";
 
 const list = client(request(2, "tools/list"));
 const listed = server(result(2, { tools: [] }));
@@ -9,19 +19,31 @@ const invalid = server(result(2, { tools: null }));
 describe("the library", () => {
   test("push returns the findings of its event, and does not change the event", () => {
     const validator = createValidator();
-    const found = [...handshake(), list, Object.freeze(invalid)].map((event) => validator.push(event).map(({ rule }) => rule));
+    const found = [...handshake(), list, Object.freeze(invalid)].map((event) =>
+      validator.push(event).map(({ rule }) => rule),
+    );
     expect(found).toEqual([[], [], [], [], ["result-matches-method"]]);
     expect(validator.finish()).toBe(validator.finish());
     expect(() => validator.push(list)).toThrow(UsageError);
   });
 
-  test.each([[null], [{ message: {} }], [{ from: "client" }], [{ from: "host", message: {} }]])("%j is a problem, not a crash", (event) => {
-    expect(judge([...handshake(), event])).toMatchObject({ verdict: "incomplete", problems: [{ code: "invalid-event", line: 4 }] });
-  });
+  test.each([[null], [{ message: {} }], [{ from: "client" }], [{ from: "host", message: {} }]])(
+    "%j is a problem, not a crash",
+    (event) => {
+      expect(judge([...handshake(), event])).toMatchObject({
+        verdict: "incomplete",
+        problems: [{ code: "invalid-event", line: 4 }],
+      });
+    },
+  );
 
   test("nothing to check is no pass", async () => {
     expect(judge([])).toMatchObject({ verdict: "incomplete", problems: [{ code: "no-messages" }] });
-    expect(await checkFile("no-such-file.jsonl")).toMatchObject({ verdict: "incomplete", sha256: null, problems: [{ code: "unreadable" }] });
+    expect(await checkFile("no-such-file.jsonl")).toMatchObject({
+      verdict: "incomplete",
+      sha256: null,
+      problems: [{ code: "unreadable" }],
+    });
   });
 
   test.each([
@@ -64,10 +86,13 @@ describe("pending requests", () => {
 });
 
 describe("unimplemented methods", () => {
-  const message = (method, revision) => judge([...handshake(revision), client(request(2, method)), server(result(2))]).findings[0].message;
+  const message = (method, revision) =>
+    judge([...handshake(revision), client(request(2, method)), server(result(2))]).findings[0].message;
 
   test("the finding names a near spelling or the revision, and the way out", () => {
-    expect(message("tools/lsit")).toMatch(/Did you mean "tools\/list"\?.*permits custom methods.*--allow-method 'tools\/lsit'.*configuration/);
+    expect(message("tools/lsit")).toMatch(
+      /Did you mean "tools\/list"\?.*permits custom methods.*--allow-method 'tools\/lsit'.*configuration/,
+    );
     expect(message("tasks/list", "2025-06-18")).toContain("It is defined in 2025-11-25.");
   });
 
@@ -80,13 +105,19 @@ describe("unimplemented methods", () => {
     ["acme/*/x", "fail"],
     ["acme.reindex", "fail"],
   ])("the glob %s gives %s", (glob, verdict) => {
-    expect(judge([...handshake(), client(request(2, "acme/reindex")), server(result(2))], { allowMethods: [glob] }).verdict).toBe(verdict);
+    expect(
+      judge([...handshake(), client(request(2, "acme/reindex")), server(result(2))], { allowMethods: [glob] })
+        .verdict,
+    ).toBe(verdict);
   });
 
   test("a glob never exempts a defined method, and --strict does not pass what is unchecked", () => {
     expect(judge([...handshake(), list, invalid], { allowMethods: ["*"] }).verdict).toBe("fail");
     const custom = [...handshake(), server(notification("acme/x"))];
-    expect(judge(custom, { allowMethods: ["*"], strict: true })).toMatchObject({ verdict: "incomplete", counts: { unchecked: 1 } });
+    expect(judge(custom, { allowMethods: ["*"], strict: true })).toMatchObject({
+      verdict: "incomplete",
+      counts: { unchecked: 1 },
+    });
   });
 });
 
@@ -95,7 +126,10 @@ describe("options", () => {
 
   test("a severity can be changed, and --strict fails on a warning", () => {
     const rules = { "result-matches-method": "warning" };
-    expect([judge(events, { rules }).verdict, judge(events, { rules, strict: true }).verdict]).toEqual(["pass", "fail"]);
+    expect([judge(events, { rules }).verdict, judge(events, { rules, strict: true }).verdict]).toEqual([
+      "pass",
+      "fail",
+    ]);
   });
 
   test("one side alone can be judged, by option or by the header", () => {
@@ -107,4 +141,32 @@ describe("options", () => {
   test("a redacted value proves nothing", () => {
     expect(brief([...handshake(), list, { ...invalid, redacted: ["/result/tools"] }])).toEqual([]);
   });
+});
+
+test("a broken envelope that is refused is the client's fault alone", () => {
+  const broken = {
+    ...request(2, "completion/complete", { ref: { type: "ref/prompt", name: "p" } }),
+    jsonrpc: "1.0",
+  };
+  const events = [
+    ...handshake("2025-11-25", { server: { completions: {} } }),
+    client(broken),
+    server(error(2, -32600)),
+  ];
+  expect(brief(events).filter((line) => line.includes("server"))).toEqual([]);
+});
+
+test("what the side that is not judged sends is never unchecked", () => {
+  const events = [...handshake(), client(request(2, "acme/x")), server(error(2, -32601))];
+  expect(judge(events, { side: "server", strict: true }).verdict).toBe("pass");
+});
+
+test("a result that is wrong only where it was redacted settles its request", () => {
+  expect(judge([...handshake(), list, { ...invalid, redacted: ["/result/tools"] }]).counts.pending).toBe(0);
+});
+
+test("an error code that cannot be turned into text is a finding", () => {
+  expect(brief([...handshake(), list, server(error(2, { toString: 1 }))])).toEqual([
+    "5 error server error-object-valid",
+  ]);
 });

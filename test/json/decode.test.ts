@@ -6,7 +6,8 @@ import { decodeJson } from "../../src/json/decode.js";
 import { keyAt, textKey } from "../../src/json/key.js";
 import { measureValue } from "../../src/json/measure.js";
 
-const decode = (text, budgets = {}, wrappers = 0) => decodeJson(text, { ...DEFAULT_BUDGETS, ...budgets }, wrappers);
+const decode = (text, budgets = {}, wrappers = 0) =>
+  decodeJson(text, { ...DEFAULT_BUDGETS, ...budgets }, wrappers);
 
 describe("budgets", () => {
   test.each([
@@ -18,7 +19,10 @@ describe("budgets", () => {
     ["maxMessageBytes", '{"a":"é"}', 10],
   ])("%s admits exactly what %s needs", (budget, text, needed) => {
     const line = `{"from":"client","connection":"a long name","message":${text}}`;
-    for (const [input, wrappers] of [[text, 0], [line, 1]]) {
+    for (const [input, wrappers] of [
+      [text, 0],
+      [line, 1],
+    ]) {
       expect(decode(input, { [budget]: needed }, wrappers).status).toBe("ok");
       expect(decode(input, { [budget]: needed - 1 }, wrappers)).toEqual({ status: "over-budget", budget });
     }
@@ -59,8 +63,14 @@ describe("what JSON.parse loses", () => {
   });
 
   test("large integers keep their digits", () => {
-    const { value } = decode('{"id":9007199254740993,"p":[{"t":-12345678901234567890}],"s":"9007199254740993"}');
-    expect([keyAt(value, "id"), keyAt(value.p[0], "t"), keyAt(value, "s")]).toEqual([9007199254740993n, -12345678901234567890n, "9007199254740993"]);
+    const { value } = decode(
+      '{"id":9007199254740993,"p":[{"t":-12345678901234567890}],"s":"9007199254740993"}',
+    );
+    expect([keyAt(value, "id"), keyAt(value.p[0], "t"), keyAt(value, "s")]).toEqual([
+      9007199254740993n,
+      -12345678901234567890n,
+      "9007199254740993",
+    ]);
   });
 });
 

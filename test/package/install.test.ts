@@ -7,14 +7,19 @@ import { ROOT, scratch } from "../support/cli.js";
 
 /** Set MCP_REFEREE_NODE to try the installed package on another Node. */
 const NODE = process.env.MCP_REFEREE_NODE ?? process.execPath;
-const npm = (cwd, ...args) => execFileSync("npm", [...args, "--no-audit", "--no-fund"], { cwd, encoding: "utf8", stdio: "pipe" });
+const npm = (cwd, ...args) =>
+  execFileSync("npm", [...args, "--no-audit", "--no-fund"], { cwd, encoding: "utf8", stdio: "pipe" });
 
 const SOURCES = {
   "npm pack": (folder) => {
     npm(ROOT, "pack", "--pack-destination", folder);
-    return join(folder, readdirSync(folder).find((name) => name.endsWith(".tgz")));
+    return join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith(".tgz")),
+    );
   },
-  "a git URL": () => `git+${pathToFileURL(ROOT).href}#${execFileSync("git", ["rev-parse", "HEAD"], { cwd: ROOT, encoding: "utf8" }).trim()}`,
+  "a git URL": () =>
+    `git+${pathToFileURL(ROOT).href}#${execFileSync("git", ["rev-parse", "HEAD"], { cwd: ROOT, encoding: "utf8" }).trim()}`,
 };
 
 const PROGRAM = `
@@ -27,25 +32,37 @@ export const wrong = () => createValidator({ revision: "1999" });
 console.log(report.verdict, findings[0]?.rule, Object.keys(sdk).length > 0);
 `;
 
-test.each(Object.keys(SOURCES))("installed from %s, the command and the typed library run", { timeout: 900_000 }, (source) => {
-  const cwd = scratch();
-  writeFileSync(join(cwd, "package.json"), '{"type":"module","private":true}');
-  npm(cwd, "install", SOURCES[source](cwd));
-  const node = (...args) => spawnSync(NODE, args, { cwd, encoding: "utf8" });
-  const bin = "node_modules/.bin/mcp-referee";
-  const serve = ["--", NODE, bin, "serve"];
+test.each(Object.keys(SOURCES))(
+  "installed from %s, the command and the typed library run",
+  { timeout: 900_000 },
+  (source) => {
+    const cwd = scratch();
+    writeFileSync(join(cwd, "package.json"), '{"type":"module","private":true}');
+    npm(cwd, "install", SOURCES[source](cwd));
+    const node = (...args) => spawnSync(NODE, args, { cwd, encoding: "utf8" });
+    const bin = "node_modules/.bin/mcp-referee";
+    const serve = ["--", NODE, bin, "serve"];
 
-  expect(node(bin, "check", "node_modules/mcp-referee/corpus/framing/stdout-only-messages.fail.jsonl").status).toBe(1);
-  expect(node(bin, "rules", "stdout-only-messages").stdout).toContain("Passes:");
-  expect(node(bin, "probe", "--output", "probe.jsonl", ...serve).status).toBe(0);
-  expect(node(bin, "explain", "probe.jsonl", "--format", "html").stdout).toMatch(/^<!doctype html>/i);
-  expect(node(bin, "fuzz", "--seed", "1", "--runs", "3", "--output", "found", ...serve).status).toBe(0);
-  expect(node(bin, "learn").status).toBe(0);
-  writeFileSync(join(cwd, "array.json"), '[\n{"jsonrpc":"2.0","id":1,"method":"ping"}\n]');
-  expect(node(bin, "check", "array.json").status).toBe(0);
+    expect(
+      node(bin, "check", "node_modules/mcp-referee/corpus/framing/stdout-only-messages.fail.jsonl").status,
+    ).toBe(1);
+    expect(node(bin, "rules", "stdout-only-messages").stdout).toContain("Passes:");
+    expect(node(bin, "probe", "--output", "probe.jsonl", ...serve).status).toBe(0);
+    expect(node(bin, "explain", "probe.jsonl", "--format", "html").stdout).toMatch(/^<!doctype html>/i);
+    expect(node(bin, "fuzz", "--seed", "1", "--runs", "3", "--output", "found", ...serve).status).toBe(0);
+    expect(node(bin, "learn").status).toBe(0);
+    writeFileSync(join(cwd, "array.json"), '[\n{"jsonrpc":"2.0","id":1,"method":"ping"}\n]');
+    expect(node(bin, "check", "array.json").status).toBe(0);
 
-  writeFileSync(join(cwd, "use.ts"), PROGRAM);
-  const compiled = node(join(ROOT, "node_modules/typescript/bin/tsc"), "--strict", "--module", "nodenext", "use.ts");
-  expect(compiled.stdout).toBe("");
-  expect(node("use.js")).toMatchObject({ stdout: "fail jsonrpc-version true\n", stderr: "" });
-});
+    writeFileSync(join(cwd, "use.ts"), PROGRAM);
+    const compiled = node(
+      join(ROOT, "node_modules/typescript/bin/tsc"),
+      "--strict",
+      "--module",
+      "nodenext",
+      "use.ts",
+    );
+    expect(compiled.stdout).toBe("");
+    expect(node("use.js")).toMatchObject({ stdout: "fail jsonrpc-version true\n", stderr: "" });
+  },
+);

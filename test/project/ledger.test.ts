@@ -18,7 +18,11 @@ test("ids are unique and well formed", () => {
 });
 
 test("each clause has either a rule or a reason why none can decide it", () => {
-  expect(CLAUSES.filter(({ id, notCheckable }) => cited.has(id) === (notCheckable !== undefined)).map(({ id }) => id)).toEqual([]);
+  expect(
+    CLAUSES.filter(({ id, notCheckable }) => cited.has(id) === (notCheckable !== undefined)).map(
+      ({ id }) => id,
+    ),
+  ).toEqual([]);
 });
 
 test("each cited clause exists and holds in some revision", () => {

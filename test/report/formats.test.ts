@@ -5,11 +5,24 @@ import { RENDERERS, REPORT_FORMATS } from "../../src/report/formats.js";
 import { createReport } from "../../src/report/report.js";
 import { checkText, corpusCases } from "../support/corpus.js";
 import { published } from "../support/schemas.js";
-import { client, handshake, judge, notification, request, result, server, toJsonLines } from "../support/traffic.js";
+import {
+  client,
+  handshake,
+  judge,
+  notification,
+  request,
+  result,
+  server,
+  toJsonLines,
+} from "../support/traffic.js";
 
 const render = (format, report) => RENDERERS[format](report, new Chalk({ level: 0 }));
-const reportOf = (events, path = "run.jsonl", options = {}) => createReport([{ path, format: "transcript", sha256: null, ...judge(events, options) }], options);
-const badList = (id) => [client(request(id, "tools/list")), server(result(id, { tools: [{ name: "add", inputSchema: null }] }))];
+const reportOf = (events, path = "run.jsonl", options = {}) =>
+  createReport([{ path, format: "transcript", sha256: null, ...judge(events, options) }], options);
+const badList = (id) => [
+  client(request(id, "tools/list")),
+  server(result(id, { tools: [{ name: "add", inputSchema: null }] })),
+];
 const failing = reportOf([...handshake(), ...badList(2), ...badList(3)]);
 
 test("a text finding says where, who, what, and how to fix it, and groups its repeats", () => {
@@ -31,22 +44,31 @@ FAIL 2 errors (server 2, client 0), 0 warnings in 7 messages of 1 file
 });
 
 test("JUnit has a failure for a fault, an error for a problem, and a passing case for a clean file", () => {
-  const files = [failing, reportOf([], "empty"), reportOf(handshake(), "clean")].flatMap((report) => report.files);
-  const { testsuites } = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: "" }).parse(render("junit", createReport(files, {})));
+  const files = [failing, reportOf([], "empty"), reportOf(handshake(), "clean")].flatMap(
+    (report) => report.files,
+  );
+  const { testsuites } = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: "" }).parse(
+    render("junit", createReport(files, {})),
+  );
   expect(testsuites).toMatchObject({ tests: "3", failures: "1", errors: "1" });
-  expect(testsuites.testsuite.map(({ testcase }) => testcase.failure?.type ?? testcase.error?.type ?? testcase.name)).toEqual([
-    "result-matches-method",
-    "no-messages",
-    "conforms to MCP",
-  ]);
+  expect(
+    testsuites.testsuite.map(
+      ({ testcase }) => testcase.failure?.type ?? testcase.error?.type ?? testcase.name,
+    ),
+  ).toEqual(["result-matches-method", "no-messages", "conforms to MCP"]);
 });
 
 describe("SARIF", () => {
   test("names its rule and line", () => {
-    const [run] = JSON.parse(render("sarif", reportOf([...handshake(), ...badList(2)], "./my logs/#1.jsonl"))).runs;
+    const [run] = JSON.parse(
+      render("sarif", reportOf([...handshake(), ...badList(2)], "./my logs/#1.jsonl")),
+    ).runs;
     const [found] = run.results;
     expect(run.tool.driver.rules[found.ruleIndex].id).toBe("result-matches-method");
-    expect(found.locations[0].physicalLocation).toEqual({ artifactLocation: { uri: "my%20logs/%231.jsonl" }, region: { startLine: 5 } });
+    expect(found.locations[0].physicalLocation).toEqual({
+      artifactLocation: { uri: "my%20logs/%231.jsonl" },
+      region: { startLine: 5 },
+    });
   });
 
   test("stays within GitHub's limit and says what it left out", () => {
@@ -57,16 +79,24 @@ describe("SARIF", () => {
 });
 
 test("an annotation has its file and line, and a job summary stays under 1 MiB", () => {
-  expect(render("github", failing)).toMatch(/^::error file=run.jsonl,line=5,title=result-matches-method \(server\)::The server's.*%0Aexpected: an object/);
+  expect(render("github", failing)).toMatch(
+    /^::error file=run.jsonl,line=5,title=result-matches-method \(server\)::The server's.*%0Aexpected: an object/,
+  );
   const summary = render("markdown", createReport(Array(5000).fill(failing.files[0]), {}));
   expect(Buffer.byteLength(summary)).toBeLessThan(2 ** 20);
   expect(summary).toMatch(/The rest is in the JSON report.\n$/);
 });
 
 describe("text from the wire stays text", () => {
-  const name = '<img src=x>]]>\n::error::boom ##[error]x \x1b[31m\x9b\u202e|`[a](https://b.invalid) @team "%0A\ud800';
-  const events = JSON.parse(JSON.stringify(handshake()).replace('"example-server"', () => JSON.stringify(name)));
-  const report = reportOf([...events, server(notification(name)), { from: "server", raw: name }], `dir/${name}.jsonl`);
+  const name =
+    '<img src=x>]]>\n::error::boom ##[error]x \x1b[31m\x9b\u202e|`[a](https://b.invalid) @team "%0A\ud800';
+  const events = JSON.parse(
+    JSON.stringify(handshake()).replace('"example-server"', () => JSON.stringify(name)),
+  );
+  const report = reportOf(
+    [...events, server(notification(name)), { from: "server", raw: name }],
+    `dir/${name}.jsonl`,
+  );
 
   test.each(REPORT_FORMATS)("in %s", (format) => {
     const output = render(format, report);
@@ -102,13 +132,17 @@ test("no report holds a credential", () => {
 
 test("the JSON report of the whole corpus has exactly the published members", async () => {
   const files = [];
-  for (const { text, options } of corpusCases()) files.push(await checkText(text, { ...options, coverage: true }));
-  const report = JSON.parse(render("json", createReport(files, { coverage: true }, { path: "known.json", stale: [{ key: "k" }] })));
+  for (const { text, options } of corpusCases())
+    files.push(await checkText(text, { ...options, coverage: true }));
+  const report = JSON.parse(
+    render("json", createReport(files, { coverage: true }, { path: "known.json", stale: [{ key: "k" }] })),
+  );
   expect(published("report", { exact: true })(report)).toEqual([]);
 });
 
 describe("coverage", () => {
-  const status = (report, clause, party) => report.coverage.find((row) => row.clause === clause && row.party === party).status;
+  const status = (report, clause, party) =>
+    report.coverage.find((row) => row.clause === clause && row.party === party).status;
   const covered = (events, options = {}) => reportOf(events, "run", { coverage: true, ...options });
 
   test("tells the six statuses apart", () => {
@@ -118,17 +152,30 @@ describe("coverage", () => {
     expect(status(report, "schema.result", "client")).toBe("not-observed");
     expect(status(report, "messages.result-type", "server")).toBe("not-applicable");
     expect(status(report, "stdio.stderr-is-no-error", "client")).toBe("not-checkable");
-    expect(status(covered([server(result(2))], { partial: true }), "messages.response-id", "server")).toBe("undecided");
+    expect(status(covered([server(result(2))], { partial: true }), "messages.response-id", "server")).toBe(
+      "undecided",
+    );
   });
 
   test("neither an empty capture nor a rule switched off makes a pass", () => {
     expect(covered([]).coverage.filter((row) => row.status === "passed")).toEqual([]);
-    expect(status(covered([...handshake(), ...badList(2)], { rules: { "result-matches-method": "off" } }), "schema.result", "server")).toBe("failed");
+    expect(
+      status(
+        covered([...handshake(), ...badList(2)], { rules: { "result-matches-method": "off" } }),
+        "schema.result",
+        "server",
+      ),
+    ).toBe("failed");
   });
 
   test("is merged over files", async () => {
-    const files = [await checkText(toJsonLines(handshake()), { coverage: true }), ...covered([...handshake(), ...badList(2)]).files];
-    const row = createReport(files, { coverage: true }).coverage.find(({ clause, party }) => clause === "schema.result" && party === "server");
+    const files = [
+      await checkText(toJsonLines(handshake()), { coverage: true }),
+      ...covered([...handshake(), ...badList(2)]).files,
+    ];
+    const row = createReport(files, { coverage: true }).coverage.find(
+      ({ clause, party }) => clause === "schema.result" && party === "server",
+    );
     expect(row).toMatchObject({ status: "failed", passed: 2, failed: 1 });
   });
 });

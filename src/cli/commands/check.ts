@@ -26,7 +26,11 @@ export const check = defineCommand({
             group: "Input:",
             describe: "What the client wrote to the server, as tee saves it",
           },
-          server: { ...ONE_STRING, group: "Input:", describe: "What the server wrote; alone, or paired with --client" },
+          server: {
+            ...ONE_STRING,
+            group: "Input:",
+            describe: "What the server wrote; alone, or paired with --client",
+          },
           side: {
             ...ONE_STRING,
             coerce: last<Side>,

@@ -110,7 +110,7 @@ export const contractRules: readonly Rule[] = [
     fix: "Send the data that the schema defines for the code, or use a code of your own.",
     ...reportsFaults,
     on: [errorResponse()],
-    check: (message) => breaches(message, `error ${String(message.body?.code)}`, undefined),
+    check: (message) => breaches(message, "error response", undefined),
   }),
   defineRule({
     id: CUSTOM_CONTRACT_RULE,

@@ -84,7 +84,8 @@ function checkUnknownId(message: Message, id: Key): Verdict {
   const { session, from, exchange } = message;
   const likely = likelyRequest(message, id);
   if (!isExact(id) || (likely && !isExact(likely.id))) return ROUNDED;
-  const answersOwnPost = likely?.exchange !== undefined && likely.exchange === exchange;
+  const answersOwnPost =
+    likely?.exchange !== undefined && likely.exchange === exchange && message.event.sse === undefined;
   if (!answersOwnPost && !session.sawEveryId(peerOf(from))) return REQUESTS_UNSEEN;
   const refusal = from === "server" && (exchange?.response?.status ?? 0) >= 400;
   return fail({

@@ -66,8 +66,9 @@ export class FrameRouter {
     const isLegalBatch =
       isArray(value) && value.length > 0 && PROFILES[frameTerms(value, event, place).revision].batches;
     if (!isLegalBatch && (form !== "empty" || event.sse === undefined)) session.side(event.from).unreadable++;
-    if (form === "text" && /"(jsonrpc|method|id)"/.test(event.raw ?? ""))
-      session.side(event.from).garbled = true;
+    // A server's banner or log line hides no message, unless it has some JSON in it.
+    const mayHideMessage = form === "text" && (event.from === "client" || /[{}]/.test(event.raw ?? ""));
+    if (mayHideMessage) session.side(event.from).garbled = true;
     if (!isArray(value) || !value.some(isObject)) return;
     // Or it may refuse each member of an illegal batch.
     if (!isLegalBatch) session.side(event.from).unreadable += value.length - 1;

@@ -1,9 +1,148 @@
-import { UsageError } from "../../judge/usage-error.js";
-import { defineCommand } from "../command.js";
+import { randomInt } from "node:crypto";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { targetName, type Target } from "../../drive/target.js";
+import { ALLOW_REMOTE_FLAG, refuseRemote } from "../../fuzz/loopback.js";
+import { plural } from "../../json/describe.js";
+import { reasonOf, UsageError } from "../../judge/usage-error.js";
+import { REVISIONS, type Revision } from "../../spec/revisions.js";
+import { maskSecrets } from "../../trace/secrets.js";
+import { defineCommand, last } from "../command.js";
+import { MANY_STRINGS, ONE_STRING } from "../judging.js";
+import { redactPatterns } from "../redact-patterns.js";
+import { deliverReport, loadSettings, verdictFlags } from "../reporting.js";
+import { parseDuration, targetFlags, targetOf, timeoutOf, TOOLS_FLAG, toolsOf } from "../target.js";
+import { tell } from "../terminal.js";
+
+const SUMMARY = "Search a server for faults, and keep a short transcript of each";
+const group = "Fuzzing:";
+const DEFAULT_RUNS = 200;
+const DEFAULT_TIMEOUT_MS = 5000;
+/** Without a terminal, progress is a line of the log. */
+const LOG_EVERY_MS = 10_000;
+const ERASE_LINE = "\r\x1b[2K";
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export const fuzz = defineCommand({
   usage: "fuzz",
-  summary: "Not built yet",
-  flags: (yargs) => yargs,
-  run: () => Promise.reject(new UsageError("This command is not built yet.")),
+  summary: SUMMARY,
+  flags: (yargs) =>
+    verdictFlags(
+      targetFlags(yargs.usage(`$0 fuzz -- CMD...\n$0 fuzz --url URL [-- CMD...]\n\n${SUMMARY}`), DEFAULT_TIMEOUT_MS)
+        .options({
+          ...TOOLS_FLAG,
+          ...ALLOW_REMOTE_FLAG,
+          seed: { ...ONE_STRING, group, defaultDescription: "random, and printed", describe: "The same seed plays the same sessions" },
+          runs: { ...ONE_STRING, group, defaultDescription: `${DEFAULT_RUNS}, or no limit with --duration`, describe: "How many sessions to play" },
+          duration: { ...ONE_STRING, group, describe: "Start no session after this time: 90s, 10m" },
+          "max-faults": { ...ONE_STRING, group, describe: "Stop once this many faults are shrunk" },
+          shard: { ...ONE_STRING, group, describe: "Play share I of N of the runs: I/N, with one --seed for all" },
+          revision: { ...ONE_STRING, coerce: last<Revision | "all">, choices: [...REVISIONS, "all"], defaultDescription: "all", group, describe: "The revision to speak" },
+          output: { ...ONE_STRING, alias: "o", default: "mcp-referee-findings", group, describe: "The folder for the transcripts" },
+          redact: { ...MANY_STRINGS, group, describe: "Also redact what matches this pattern (repeatable)" },
+        })
+        .example("$0 fuzz --tools read-only -- node server.js", "")
+        .example("$0 fuzz --seed 7 --duration 2m --url http://127.0.0.1:3000/mcp", ""),
+    ),
+  async run(args) {
+    const { runs, duration, revision, output, url } = args;
+    // With both, the command is what serves the URL.
+    const [command, ...rest] = url !== undefined && Array.isArray(args["--"]) ? args["--"].map(String) : [];
+    const target = targetOf(command === undefined ? args : { ...args, "--": [] });
+    refuseRemote(target, args["allow-remote"]);
+    if (args.shard !== undefined && args.seed === undefined) throw new UsageError("--shard needs --seed, so that the shards divide the same runs.");
+    const settings = loadSettings(args, { side: "server", partial: false });
+    const seed = args.seed === undefined ? randomInt(2 ** 31) : integerOf("--seed", args.seed, Number.MIN_SAFE_INTEGER);
+    const interruption = new AbortController();
+    const status = statusLine();
+    const request = {
+      seed,
+      runs: runs === undefined ? (duration === undefined ? DEFAULT_RUNS : Infinity) : integerOf("--runs", runs, 1),
+      durationMs: duration === undefined ? Infinity : parseDuration("--duration", duration, "s"),
+      maxFaults: args["max-faults"] === undefined ? Infinity : integerOf("--max-faults", args["max-faults"], 1),
+      shard: shardOf(args.shard ?? "1/1"),
+      revision: revision === "all" ? undefined : (revision as Revision | undefined),
+      tools: toolsOf(args),
+      toolArguments: settings.config.toolArguments,
+      timeoutMs: timeoutOf(args, DEFAULT_TIMEOUT_MS),
+      validator: settings.options,
+      redact: redactPatterns([...settings.config.redact, ...(args.redact ?? [])]),
+      signal: interruption.signal,
+      output: writableFolder(output),
+      launch: command === undefined ? undefined : { command, args: rest },
+    };
+    if (args.seed === undefined) tell(`Seed: ${seed}`);
+    const { fuzzServer } = await import("../../fuzz/index.js");
+    // A second signal finds no listener here, and ends the process and its children at once.
+    const interrupt = (): void => interruption.abort();
+    for (const signal of SIGNALS) process.once(signal, interrupt);
+    const { files, summary } = await fuzzServer(target, {
+      ...request,
+      onProgress: status.show,
+      onFault({ path, fault: { finding, standing, isFailure } }, messages) {
+        if (!isFailure) return;
+        status.clear();
+        const remark = standing === "confirmed" ? "" : `, ${standing}`;
+        tell(`Found ${finding.rule} (${plural(messages, "client message")}${remark}). To reproduce it:\n  ${replayCommand(path, target, args["allow-remote"])}`);
+      },
+    }).finally(() => {
+      status.clear();
+      for (const signal of SIGNALS) process.off(signal, interrupt);
+    });
+    const exitCode = await deliverReport(files, settings);
+    if (summary !== undefined) tell(summary);
+    return exitCode;
+  },
 });
+
+function integerOf(flag: string, text: string, least: number): number {
+  const value = /^-?\d+$/.test(text) ? Number(text) : NaN;
+  if (Number.isSafeInteger(value) && value >= least) return value;
+  throw new UsageError(`${flag} must be a ${least > 0 ? "positive " : ""}whole number, but it is "${text}".`);
+}
+
+function shardOf(text: string): { index: number; count: number } {
+  const [number = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (number >= 1 && number <= count) return { index: number - 1, count };
+  throw new UsageError(`--shard takes I/N with I from 1 to N, as in 2/4, but it is "${text}".`);
+}
+
+/** Fails before the search, not at its first fault. It makes nothing, so a clean run leaves no folder. */
+function writableFolder(folder: string): string {
+  let nearest = resolve(folder);
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  try {
+    if (!statSync(nearest).isDirectory()) throw new Error(`${nearest} is not a folder`);
+    accessSync(nearest, constants.W_OK);
+  } catch (error) {
+    throw new UsageError(`Cannot write transcripts to ${folder}: ${reasonOf(error)}.`);
+  }
+  return folder;
+}
+
+function replayCommand(path: string, target: Target, isRemote: boolean | undefined): string {
+  const server =
+    target.transport === "stdio"
+      ? ["--", target.command, ...target.args]
+      : ["--url", targetName(target), ...(isRemote ? ["--allow-remote"] : []), ...Object.keys(target.headers).flatMap((name) => ["--header", `${name}: ...`])];
+  const words = ["mcp-referee", "replay", path, ...server].map((word, index, all) =>
+    /^--?[\w-]*(token|secret|key|password)$/i.test(all[index - 1] ?? "") ? "..." : maskSecrets(word),
+  );
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+function statusLine(): { show: (line: string) => void; clear: () => void } {
+  const { stderr } = process;
+  let nextLog = performance.now() + LOG_EVERY_MS;
+  return {
+    show(line) {
+      if (stderr.isTTY) return void stderr.write(ERASE_LINE + line);
+      if (performance.now() < nextLog) return;
+      nextLog = performance.now() + LOG_EVERY_MS;
+      tell(line);
+    },
+    clear() {
+      if (stderr.isTTY) stderr.write(ERASE_LINE);
+    },
+  };
+}

@@ -1,0 +1,50 @@
+/** Stores each fault as an ordinary transcript, and has `check` report on exactly those bytes. */
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { LIVE_HEADER } from "../drive/tape.js";
+import type { FileReport } from "../engine/result.js";
+import { checkFile, type CheckOptions } from "../judge/check-file.js";
+import { UsageError } from "../judge/usage-error.js";
+import { createTranscript } from "../record/transcript-file.js";
+import type { Fault } from "./casebook.js";
+import { familyOf, isOutage, kinOf, triggerOf } from "./identity.js";
+
+const REMARKS = {
+  confirmed: [],
+  flaky: ["The fault is flaky: it did not show again on a fresh session."],
+  unconfirmed: ["The fault was not confirmed or fully shrunk, because the run could not go on."],
+};
+
+export interface Stored {
+  readonly path: string;
+  readonly fault: Fault;
+}
+
+/**
+ * The name is the same for the same fault, so a later run replaces the file. What does not fail the run has
+ * another folder and ending, so that `*.jsonl` matches only failures.
+ */
+function pathOf(folder: string, { finding, script, isFailure }: Fault): string {
+  const trigger = script && isOutage(finding) ? [kinOf(triggerOf(script)), finding.key] : [];
+  const digest = createHash("sha256").update([familyOf(finding), ...trigger].join("\n")).digest("hex");
+  const name = `${finding.rule}-${digest.slice(0, 6)}`;
+  return isFailure ? join(folder, `${name}.jsonl`) : join(folder, "warnings", `${name}.ndjson`);
+}
+
+/** Throws a UsageError if the file cannot be written. */
+export function store(folder: string, fault: Fault, seed: number): Stored {
+  const { run, standing, finding, script, events } = fault;
+  const path = pathOf(folder, fault);
+  const header = { ...LIVE_HEADER, seed, run, fault: finding.key, standing, ...(!script && { cut: true }) };
+  const file = createTranscript(path, header, (message) => {
+    throw new UsageError(message);
+  });
+  for (const event of events) file.write(event);
+  file.close();
+  return { path, fault };
+}
+
+export async function reportOn({ path, fault }: Stored, options: CheckOptions): Promise<FileReport> {
+  const report = await checkFile(path, options);
+  return { ...report, notes: [...report.notes, ...REMARKS[fault.standing]] };
+}

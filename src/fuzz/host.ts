@@ -1,0 +1,57 @@
+/** An HTTP server across its crashes. With its command it is started again; without, someone else may do that. */
+import { connect } from "node:net";
+import { setTimeout as pause } from "node:timers/promises";
+import { startChild, type Child, type Launch } from "../wire/child.js";
+
+const POLL_MS = 25;
+const CONNECT_MS = 2000;
+const WAIT_MS = { ownStart: 30_000, supervisor: 3000 };
+const GRACE_MS = 500;
+
+export class Host {
+  readonly #url: URL;
+  readonly #launch: Launch | undefined;
+  readonly #signal: AbortSignal;
+  #child: Child | undefined;
+
+  constructor(url: URL, launch: Launch | undefined, signal: AbortSignal) {
+    this.#url = url;
+    this.#launch = launch;
+    this.#signal = signal;
+  }
+
+  /** Whether the port takes connections in the end. Throws a LaunchError if the command cannot be started. */
+  async revive(): Promise<boolean> {
+    let hasExited = false;
+    if (this.#launch) {
+      await this.stop();
+      const child = (this.#child = await startChild(this.#launch));
+      for (const output of [child.stdout, child.stderr]) output.resume();
+      void child.ended.then(() => (hasExited = true));
+    }
+    const deadline = performance.now() + (this.#launch ? WAIT_MS.ownStart : WAIT_MS.supervisor);
+    while (!(await this.#isListening())) {
+      if (hasExited || this.#signal.aborted || performance.now() > deadline) return false;
+      await pause(POLL_MS);
+    }
+    return true;
+  }
+
+  async stop(): Promise<void> {
+    await this.#child?.stop(0, GRACE_MS);
+    this.#child = undefined;
+  }
+
+  #isListening(): Promise<boolean> {
+    const { hostname, port, protocol } = this.#url;
+    const address = { host: hostname.replace(/^\[|\]$/g, ""), port: Number(port) || (protocol === "https:" ? 443 : 80) };
+    return new Promise((resolve) => {
+      const socket = connect({ ...address, timeout: CONNECT_MS });
+      const end = (isUp: boolean) => (): void => {
+        socket.destroy();
+        resolve(isUp);
+      };
+      socket.once("connect", end(true)).once("error", end(false)).once("timeout", end(false));
+    });
+  }
+}

@@ -1,0 +1,62 @@
+import { DriveError } from "../drive/link.js";
+import { targetName, type Target } from "../drive/target.js";
+import type { FileReport } from "../engine/result.js";
+import { unchecked } from "../judge/check-file.js";
+import { LaunchError, type Launch } from "../wire/child.js";
+import { Campaign, type CampaignOptions } from "./campaign.js";
+import { reportOn, store, type Stored } from "./exhibits.js";
+import { Host } from "./host.js";
+import { clientMessages } from "./shrink.js";
+import { campaignEntry, closingLines, progressLine } from "./summary.js";
+
+export interface FuzzOptions extends Omit<CampaignOptions, "host" | "onFault" | "onRun"> {
+  /** The folder for the transcripts. It is made at the first fault. */
+  readonly output: string;
+  /** Starts the HTTP server, and starts it again after a crash. */
+  readonly launch?: Launch | undefined;
+  readonly onFault?: (stored: Stored, clientMessages: number) => void;
+  readonly onProgress?: (line: string) => void;
+}
+
+export interface FuzzOutcome {
+  readonly files: readonly FileReport[];
+  /** A few lines on what was reached. */
+  readonly summary: string | undefined;
+}
+
+/** Fuzzes a server. Each fault is written as soon as it is shrunk, so an interruption loses none. */
+export async function fuzzServer(target: Target, options: FuzzOptions): Promise<FuzzOutcome> {
+  const { seed, output, launch, signal, validator, tools, shard } = options;
+  const started = performance.now();
+  const host = target.transport === "stdio" ? undefined : new Host(target.url, launch, signal);
+  const stored = new Map<string, Stored>();
+  const planned = Math.ceil((options.runs - shard.index) / shard.count);
+  try {
+    if (launch && !(await host?.revive()))
+      throw new DriveError("server-unreachable", `The command did not come to listen at ${targetName(target)}.`);
+    const campaign = await Campaign.against(target, {
+      ...options,
+      host,
+      onFault(fault) {
+        const file = store(output, fault, seed);
+        stored.set(file.path, file);
+        options.onFault?.(file, clientMessages(fault));
+      },
+      onRun: (each) => options.onProgress?.(progressLine(each, planned)),
+    });
+    const reason = await campaign.search();
+    const entry = campaignEntry(campaign, reason, targetName(target), validator, typeof tools === "string" ? [] : tools);
+    const reports: FileReport[] = [];
+    for (const file of stored.values()) reports.push(await reportOn(file, validator));
+    // Beside a failure, an entry that only says "pass" would mislead.
+    const isSilent = entry.problems.length + entry.accepted.length === 0 && !entry.coverage;
+    const files = isSilent && reports.some(({ verdict }) => verdict === "fail") ? reports : [...reports, entry];
+    return { files, summary: closingLines(campaign, reason, seed, (performance.now() - started) / 1000) };
+  } catch (error) {
+    if (!(error instanceof DriveError) && !(error instanceof LaunchError)) throw error;
+    const problem = { code: "server-unreachable", message: error.message };
+    return { files: [unchecked(targetName(target), problem, validator)], summary: undefined };
+  } finally {
+    await host?.stop();
+  }
+}

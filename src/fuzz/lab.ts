@@ -1,0 +1,99 @@
+/** Plays scripts, has the engine judge them, and keeps an HTTP server within reach. */
+import { DriveError } from "../drive/link.js";
+import { LIVE_HEADER, type DriveEvent } from "../drive/tape.js";
+import type { ValidatorOptions } from "../engine/options.js";
+import type { CheckResult } from "../engine/result.js";
+import { overBudget } from "../json/decode.js";
+import { createEngine, feed } from "../judge/validator.js";
+import { createRedactor } from "../record/redact.js";
+import type { Revision } from "../spec/revisions.js";
+import type { Host } from "./host.js";
+import { isOutage } from "./identity.js";
+import type { Pace } from "./play/patience.js";
+import { play, type Performance, type Stage } from "./play/player.js";
+import type { Script } from "./script.js";
+
+/** The header is line 1. */
+export const FIRST_EVENT_LINE = 2;
+
+export interface Judgement {
+  /** Redacted, as they are judged and stored. */
+  readonly events: readonly DriveEvent[];
+  readonly result: CheckResult;
+  /** For the line of a response, the line of its request. */
+  readonly requestLines: ReadonlyMap<number, number>;
+  readonly hasAnswers: boolean;
+}
+
+export interface Trial extends Judgement, Omit<Performance, "events"> {
+  readonly script: Script;
+  readonly pace: Pace;
+}
+
+export interface LabOptions extends Stage {
+  /** Without a baseline: a known crash must still be found, so that it can be avoided. */
+  readonly validator: ValidatorOptions;
+  readonly redact: readonly RegExp[];
+  readonly host: Host | undefined;
+}
+
+export class Lab {
+  /** An HTTP server that had worked no longer does, and did not come back. */
+  isServerGone = false;
+  readonly #options: LabOptions;
+  #working: Revision | undefined;
+
+  constructor(options: LabOptions) {
+    this.#options = options;
+  }
+
+  get canGoOn(): boolean {
+    return !this.isServerGone && !this.#options.signal.aborted;
+  }
+
+  async run(script: Script, pace: Pace): Promise<Trial> {
+    let trial = await this.#trial(script, pace);
+    const witness = this.#working;
+    if (!trial.hasAnswers && witness && !script.witness && this.canGoOn) {
+      await this.#options.host?.revive();
+      trial = await this.#trial({ ...script, witness }, "patient");
+      this.isServerGone ||= !trial.hasAnswers && !this.#options.signal.aborted;
+    }
+    if (!(trial.opening instanceof DriveError)) this.#working ??= trial.opening.revision;
+    if (trial.result.findings.some(isOutage) && this.canGoOn) await this.restart();
+    return trial;
+  }
+
+  /** Each stdio session has a process of its own anyway. */
+  async restart(): Promise<void> {
+    this.isServerGone ||= (await this.#options.host?.revive()) === false;
+  }
+
+  judge(recorded: readonly DriveEvent[]): Judgement {
+    const requestLines = new Map<number, number>();
+    let hasAnswers = false;
+    const engine = createEngine(
+      { ...this.#options.validator, accept: [], coverage: true },
+      {
+        subject(subject) {
+          if (subject.from !== "server" || (subject.kind !== "result" && subject.kind !== "error")) return;
+          hasAnswers = true;
+          if (subject.request) requestLines.set(subject.line, subject.request.line);
+        },
+      },
+    );
+    const redactor = createRedactor(this.#options.redact);
+    const events = recorded.map((event) => redactor.event(event));
+    feed(engine, LIVE_HEADER, 1);
+    for (const [index, event] of events.entries()) {
+      feed(engine, event, index + FIRST_EVENT_LINE);
+      if (event.abridged) engine.problem(overBudget("maxMessageBytes", engine.budgets, index + FIRST_EVENT_LINE));
+    }
+    return { events, result: engine.finish(), requestLines, hasAnswers };
+  }
+
+  async #trial(script: Script, pace: Pace): Promise<Trial> {
+    const performance = await play(script, this.#options, pace);
+    return { ...performance, ...this.judge(performance.events), script, pace };
+  }
+}

@@ -1,0 +1,47 @@
+/** How long to wait for an answer. It learns the server's pace, so that looking for a hang is cheap. */
+import { BoundedMap } from "../../json/bounded-map.js";
+import { textKey } from "../../json/key.js";
+
+/** `patient` waits the whole timeout, which is what proves a silence. `hurried` only suspects one. */
+export type Pace = "patient" | "hurried";
+
+export const OPENING = "opening";
+
+const SHORTEST_MS = 300;
+const MARGIN = 3;
+/** The first start may have to install or compile. */
+const FIRST_START_MS = 30_000;
+const SLOW_MS = 100;
+/** The time that slow requests may take in all, at the outset and for each further run. */
+const ALLOWANCE = { firstMs: 12_000, perRunMs: 100 };
+const MOST_TOPICS = 10_000;
+
+export class Patience {
+  readonly #timeoutMs: number;
+  readonly #slowest = new BoundedMap<string, number>(MOST_TOPICS);
+  #spentMs = 0;
+
+  constructor(timeoutMs: number) {
+    this.#timeoutMs = timeoutMs;
+  }
+
+  limit(topic: string, pace: Pace): number {
+    const slowest = this.#slowest.get(textKey(topic));
+    const hurried = Math.ceil(SHORTEST_MS + MARGIN * (slowest ?? 0));
+    if (topic !== OPENING) return pace === "patient" ? this.#timeoutMs : Math.min(hurried, this.#timeoutMs);
+    if (slowest === undefined) return Math.max(this.#timeoutMs, FIRST_START_MS);
+    return pace === "patient" ? this.#timeoutMs + hurried : hurried;
+  }
+
+  record(topic: string, ms: number): void {
+    const key = textKey(topic);
+    this.#slowest.set(key, Math.max(ms, this.#slowest.get(key) ?? 0));
+    if (topic !== OPENING && ms > SLOW_MS) this.#spentMs += ms;
+  }
+
+  /** Slow requests have used up their share of the time, and this is one of them. */
+  isTooSlow(topic: string, runs: number): boolean {
+    const isSpent = this.#spentMs > ALLOWANCE.firstMs + ALLOWANCE.perRunMs * runs;
+    return isSpent && (this.#slowest.get(textKey(topic)) ?? 0) > SLOW_MS;
+  }
+}

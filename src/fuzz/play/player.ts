@@ -1,0 +1,207 @@
+/** Plays one script against a server and keeps the recording. It judges nothing. */
+import { Client } from "../../drive/client.js";
+import { initialize, openLink } from "../../drive/connect.js";
+import { DriveError } from "../../drive/link.js";
+import { isSendable } from "../../drive/mirror.js";
+import { errorCodeOf, failureOf, resultOf, type Reply } from "../../drive/reply.js";
+import { Tape, type DriveEvent } from "../../drive/tape.js";
+import type { Target } from "../../drive/target.js";
+import { asObject, asString, member, type WireObject } from "../../json/value.js";
+import { HEADER } from "../../spec/headers.js";
+import { ERROR_CODE } from "../../spec/names.js";
+import { isStateless, type Revision } from "../../spec/revisions.js";
+import { within } from "../../wire/within.js";
+import type { RequestStep, Script, Step } from "../script.js";
+import { OPENING, type Pace, type Patience } from "./patience.js";
+import { Requests } from "./requests.js";
+
+/** A server that outlives its input is ended soon: there are hundreds to start. */
+const GRACE_MS = 100;
+/** Some servers hold back the head of a stream until they have an event for it. */
+const STREAM_MS = 30;
+const ACKNOWLEDGEMENT_MS = 200;
+/** A server that floods is left after this many events, so that a run's memory is bounded. */
+const MOST_EVENTS = 50_000;
+
+export interface Stage {
+  readonly target: Target;
+  readonly patience: Patience;
+  readonly maxMessageBytes: number | undefined;
+  readonly signal: AbortSignal;
+}
+
+/** A step that was carried out. */
+export interface Played {
+  readonly step: Step;
+  /** Its place in the script's scenes. */
+  readonly scene: number;
+  /** How many events came before it. */
+  readonly start: number;
+  /** The methods that the server sent or asked for while nothing else was in flight. */
+  readonly signs: Set<string>;
+  params?: WireObject | undefined;
+  reply?: Reply;
+}
+
+export interface Performance {
+  readonly events: readonly DriveEvent[];
+  readonly played: readonly Played[];
+  /** What the opening settled, or why it failed. */
+  readonly opening: Opened | DriveError;
+}
+
+export interface Opened {
+  readonly revision: Revision;
+  /** Undefined for a stateless server that has no discovery. */
+  readonly capabilities: WireObject | undefined;
+}
+
+export function play(script: Script, stage: Stage, pace: Pace): Promise<Performance> {
+  return new Player(stage, pace).perform(script);
+}
+
+class Player {
+  readonly #stage: Stage;
+  readonly #pace: Pace;
+  readonly #events: DriveEvent[] = [];
+  readonly #played: Played[] = [];
+  readonly #tape = new Tape((event) => this.#take(event));
+  #leave: (() => void) | undefined;
+  #signs: Set<string> | undefined;
+  #onNews: (() => void) | undefined;
+
+  constructor(stage: Stage, pace: Pace) {
+    this.#stage = stage;
+    this.#pace = pace;
+  }
+
+  async perform(script: Script): Promise<Performance> {
+    if (script.witness) await this.#session({ revision: script.witness, capabilities: {}, scenes: [] });
+    const opening = await this.#session(script);
+    return { events: this.#events, played: this.#played, opening };
+  }
+
+  async #session(script: Script): Promise<Opened | DriveError> {
+    const { target, patience, maxMessageBytes, signal } = this.#stage;
+    const timeoutMs = patience.limit(OPENING, this.#pace);
+    const options = { tape: this.#tape, timeoutMs, maxMessageBytes, graceMs: GRACE_MS };
+    let client: Client;
+    try {
+      const { revision, capabilities } = script;
+      client = new Client(await openLink(target, options), { ...options, revision, capabilities });
+    } catch (error) {
+      if (error instanceof DriveError) return error;
+      throw error;
+    }
+    const leave = (this.#leave = () => void client.link.close("interrupted"));
+    signal.addEventListener("abort", leave);
+    if (signal.aborted) leave();
+    try {
+      const requests = new Requests(client, patience, this.#pace);
+      for (const step of script.early ?? []) await this.#step(step, -1, client, requests);
+      const opening = await this.#open(client, script.offer);
+      if (!(opening instanceof DriveError)) await this.#scenes(script, client, requests);
+      return opening;
+    } finally {
+      await client.close();
+      signal.removeEventListener("abort", leave);
+    }
+  }
+
+  async #open(client: Client, offer: string | undefined): Promise<Opened | DriveError> {
+    const started = performance.now();
+    const stateless = isStateless(client.revision);
+    const reply = await (stateless ? client.request("server/discover") : initialize(client, offer ?? client.revision));
+    const lacksDiscovery = stateless && errorCodeOf(reply) === ERROR_CODE.methodNotFound;
+    if (reply.kind !== "result" && !lacksDiscovery)
+      return failureOf(stateless ? "server/discover" : "initialize", reply, client.link);
+    this.#stage.patience.record(OPENING, performance.now() - started);
+    if (!stateless) {
+      if (resultOf(reply)?.protocolVersion !== client.revision)
+        return new DriveError("unsupported-revision", "The server answered initialize with no known version.");
+      await client.notify("notifications/initialized");
+      if (client.link.transport === "http") await this.#http({ kind: "http", action: "get" }, client);
+    }
+    return { revision: client.revision, capabilities: asObject(resultOf(reply)?.capabilities) };
+  }
+
+  async #scenes({ scenes }: Script, client: Client, requests: Requests): Promise<void> {
+    for (const [scene, steps] of scenes.entries()) {
+      for (const step of steps) {
+        if (!client.isOpen || requests.hasGivenUp) return requests.drain();
+        await this.#step(step, scene, client, requests);
+      }
+      await requests.drain();
+    }
+  }
+
+  async #step(step: Step, scene: number, client: Client, requests: Requests): Promise<void> {
+    const played: Played = { step, scene, start: this.#events.length, signs: new Set() };
+    if (step.kind === "request") return this.#request(step, played, requests);
+    if (step.kind === "pause" && step.for === "task" && !requests.memory.hasTaskAtWork) return;
+    this.#played.push(played);
+    switch (step.kind) {
+      case "notification":
+        return client.notify(step.method, step.params);
+      case "cancel":
+        return requests.cancel(step.of);
+      case "batch":
+        return requests.sendBatch(step.members);
+      case "bytes": {
+        const bytes = Buffer.from(step.latin1, "latin1");
+        // A transcript holds text, from which such bytes could not be had again.
+        const annotations = /[\x80-\xff]/.test(step.latin1) ? { base64: bytes.toString("base64") } : {};
+        return void (await client.finish(client.send(bytes, { annotations })));
+      }
+      case "http":
+        if (step.action !== "drop") return this.#http(step, client);
+        return requests.latest?.exchange?.close("client dropped the stream");
+      case "pause":
+        return void (await within(step.ms, step.for === "news" ? this.#news() : client.link.ended));
+    }
+  }
+
+  async #request(step: RequestStep, played: Played, requests: Requests): Promise<void> {
+    const isAlone = requests.isIdle;
+    const sent = requests.send(step);
+    if (!sent) return;
+    this.#played.push(Object.assign(played, { params: sent.params }));
+    if (step.method === "subscriptions/listen")
+      return void (await within(ACKNOWLEDGEMENT_MS, Promise.race([this.#news(), sent.reply])));
+    // Requests over HTTP may overtake each other, so the follow-up to a wrong one proves nothing until it ends.
+    const isAwaited = step.wrong ? requests.latest?.exchange !== undefined : false;
+    if ((step.pipelined || step.framing === "joined") && !isAwaited) return;
+    this.#signs = isAlone ? played.signs : undefined;
+    played.reply = await sent.reply;
+    this.#signs = undefined;
+  }
+
+  async #http({ action, headers }: Extract<Step, { kind: "http" }>, client: Client): Promise<void> {
+    if (action === "delete" || action === "put")
+      return void (await client.finish(client.send(undefined, { httpMethod: action.toUpperCase(), ...(headers && { headers }) })));
+    const from = action === "resume" ? this.#firstIdOfLatestStream() : undefined;
+    if (action === "resume" && (from === undefined || !isSendable(HEADER.lastEventId, from))) return;
+    const stream = client.send(undefined, { httpMethod: "GET", headers: { [HEADER.lastEventId]: from, ...headers } });
+    if (!stream) return;
+    await within(STREAM_MS, action === "resume" ? stream.ended : stream.head);
+    if (action === "resume") stream.close("client closed the stream");
+  }
+
+  #firstIdOfLatestStream(): string | undefined {
+    const latest = this.#events.findLast(({ sse }) => sse?.id);
+    return this.#events.find(({ exchange, sse }) => exchange === latest?.exchange && sse?.id)?.sse?.id;
+  }
+
+  #news(): Promise<void> {
+    return new Promise((resolve) => (this.#onNews = resolve));
+  }
+
+  #take(event: DriveEvent): void {
+    if (this.#events.length >= MOST_EVENTS) return this.#leave?.();
+    this.#events.push(event);
+    if (event.from !== "server" || event.message === undefined) return;
+    this.#onNews?.();
+    const sign = asString(member(event.message, "method") ?? member(member(event.message, "result"), "resultType"));
+    if (sign !== undefined) this.#signs?.add(sign);
+  }
+}

@@ -1,0 +1,43 @@
+/** For a call that was seen to ask the client for something: every answer, and every capability left out. */
+import { stockCapabilities } from "../../drive/answers.js";
+import type { WireObject } from "../../json/value.js";
+import { META } from "../../spec/names.js";
+import { isStateless, type Revision } from "../../spec/revisions.js";
+import type { Catalogue } from "../catalogue.js";
+import { LEGAL_STYLES, WRONG_STYLES } from "../play/answers.js";
+import { followUp, withMeta, type RequestStep } from "../script.js";
+import { CANCEL, pause, scene, type Scene } from "./scene.js";
+import type { Calls } from "./tools.js";
+
+/** What a client may declare short of everything. */
+export function lesserCapabilities(revision: Revision): WireObject[] {
+  const { elicitation, ...all } = stockCapabilities(revision);
+  const hasModes = Object.keys(elicitation ?? {}).length > 0;
+  return [
+    {},
+    { roots: {}, sampling: {}, ...(elicitation !== undefined && { elicitation: {} }) },
+    ...(hasModes ? [{ ...all, elicitation: { url: {} } }] : []),
+    { experimental: { "invalid.mcp-referee": {} }, sampling: {} },
+  ];
+}
+
+export function withCapabilities(step: RequestStep, capabilities: WireObject): RequestStep {
+  return withMeta(step, { [META.clientCapabilities]: capabilities });
+}
+
+export function askingScenes({ revision }: Catalogue, { name }: Calls, seen: RequestStep): Scene[] {
+  const check = followUp(revision);
+  const stateless = isStateless(revision);
+  const answered = [
+    ...LEGAL_STYLES.map((answer) => scene(`${name}: answer ${answer}`, [{ ...seen, answer }, check])),
+    ...WRONG_STYLES.filter((answer) => stateless || answer !== "other state").map((answer) =>
+      scene(`${name}: answer ${answer}`, [{ ...seen, answer }, check], "wrong"),
+    ),
+    scene(`${name}: cancelled while asking`, [{ ...seen, answer: "none", pipelined: true }, pause(50, "news"), CANCEL, seen], "wrong"),
+  ];
+  // Capabilities hold for one request only, so the one before must not count.
+  const narrowed = (stateless ? lesserCapabilities(revision) : []).map((capabilities, index) =>
+    scene(`${name}: capabilities ${index}`, [seen, withCapabilities(seen, capabilities)]),
+  );
+  return [...answered, ...narrowed].map((each) => ({ ...each, needsCapabilities: true }));
+}

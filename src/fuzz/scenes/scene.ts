@@ -1,0 +1,29 @@
+import fc from "fast-check";
+import type { Step } from "../script.js";
+
+/**
+ * Where in a session a scene stands. Wrong traffic excuses some of what a server does afterwards, so it comes
+ * late. A `final` scene leaves nothing to go on with.
+ */
+export const STAGES = ["valid", "wrong", "garbled", "final"] as const;
+export type SceneStage = (typeof STAGES)[number];
+
+/** A few steps that try one thing. */
+export interface Scene {
+  /** Unique within a revision. */
+  readonly label: string;
+  readonly stage: SceneStage;
+  readonly steps: fc.Arbitrary<readonly Step[]>;
+  /** It shows nothing unless the client has declared sampling, elicitation and roots. */
+  readonly needsCapabilities?: boolean;
+}
+
+export function scene(label: string, steps: readonly Step[] | fc.Arbitrary<readonly Step[]>, stage: SceneStage = "valid"): Scene {
+  return { label, stage, steps: steps instanceof fc.Arbitrary ? steps : fc.constant(steps) };
+}
+
+export function pause(ms: number, until?: "news" | "task"): Step {
+  return { kind: "pause", ms, ...(until && { for: until }) };
+}
+
+export const CANCEL: Step = { kind: "cancel" };

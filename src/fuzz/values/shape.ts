@@ -1,0 +1,108 @@
+/** Reads a tool's schema as the alternatives that a value has at each place. The schema is untrusted. */
+import { exampleString, numberAt } from "../../drive/example-scalars.js";
+import { exampleOf, merge, resolve, typeOf } from "../../drive/example.js";
+import { asObject, isArray, isObject, member, type WireObject } from "../../json/value.js";
+
+const MOST_BRANCHES = 12;
+const MOST_PROPERTIES = 60;
+const MOST_STEPS = 5000;
+/** Below this, a place has one plain value and no alternatives. */
+const DEEPEST = 4;
+
+const WAITING = /sleep|delay|wait|duration|interval|timeout|seconds|secs|minutes|slow|long.?running/i;
+const MILLISECONDS = /milli|(^|_)ms$|[a-z]Ms$/;
+const ADDRESS = /(ur[il]|host(name)?|domain|endpoint|address|server|link|href|webhook|(^|_)ip)(s|es)?$/i;
+/** The most that is asked of a number that sets how long a tool works. */
+const LONGEST = { milliseconds: 250, time: 1, amount: 20 };
+
+/** One alternative at one place: a schema with one type, and no reference or union at its top. */
+export interface Shape {
+  readonly schema: WireObject;
+  readonly type: unknown;
+  /** The value to use while another place is varied. */
+  readonly plain: unknown;
+  /** It must not vary: it is too deep, or it is an address, which chance could make a real one. */
+  readonly isFixed: boolean;
+  readonly properties: ReadonlyMap<string, readonly Shape[]>;
+  readonly items: readonly Shape[];
+}
+
+interface Walk {
+  readonly root: unknown;
+  /** The tool's name says that it takes time. */
+  readonly waits: boolean;
+  steps: number;
+}
+
+export function shapesOf(schema: unknown, toolName = ""): Shape[] {
+  return shapesAt(schema, "", 0, { root: schema, waits: WAITING.test(toolName), steps: 0 });
+}
+
+export function requiredOf({ required }: WireObject): string[] {
+  return isArray(required) ? required.filter((name) => typeof name === "string") : [];
+}
+
+export function isAddressName(name: string): boolean {
+  return ADDRESS.test(name);
+}
+
+function shapesAt(source: unknown, name: string, depth: number, walk: Walk): Shape[] {
+  return branchesOf(source, walk, 0)
+    .flatMap((schema) => (isArray(schema.type) ? schema.type.map((type) => ({ ...schema, type })) : [schema]))
+    .sort((a, b) => Number(a.type === "null") - Number(b.type === "null"))
+    .slice(0, MOST_BRANCHES)
+    .map((schema) => shapeOf(withBriefWait(schema, name, walk), name, depth, walk));
+}
+
+function shapeOf(schema: WireObject, name: string, depth: number, walk: Walk): Shape {
+  const type = typeOf(schema);
+  const isDeep = depth >= DEEPEST || walk.steps > MOST_STEPS;
+  const named = type === "object" && !isDeep ? Object.entries(asObject(schema.properties) ?? {}) : [];
+  const properties = new Map(
+    named.slice(0, MOST_PROPERTIES).map(([key, property]) => [key, shapesAt(property, key, depth + 1, walk)]),
+  );
+  const isList = type === "array" && !isDeep && !isArray(schema.items) && schema.prefixItems === undefined;
+  const items = isList ? shapesAt(schema.items, name, depth + 1, walk) : [];
+  const isAddress =
+    type === "string" && (isAddressName(name) || /\.invalid|^192\.0\.2|^2001:db8/.test(exampleString(schema, name)));
+  const example = exampleAt(schema, name, walk);
+  // A default may be a long wait, so each number that sets one is spelled out.
+  const waits = [...properties].filter(([, [first]]) => first?.schema.isWait === true);
+  const plain = isObject(example)
+    ? { ...example, ...Object.fromEntries(waits.map(([key, [first]]) => [key, first?.plain])) }
+    : example;
+  return { schema, type, plain, isFixed: isDeep || (isAddress && !isArray(schema.enum)), properties, items };
+}
+
+/** Under its name, which hints at what a string should look like, and beside the root's definitions. */
+function exampleAt(schema: WireObject, name: string, { root }: Walk): unknown {
+  const [$defs, definitions] = [member(root, "$defs"), member(root, "definitions")];
+  const own = name === "" ? { ...schema, default: undefined } : schema;
+  return member(exampleOf({ $defs, definitions, properties: { [name]: own }, required: [name] }), name);
+}
+
+/** A tool that is asked to sleep for a year has not hung. */
+function withBriefWait(schema: WireObject, name: string, { waits }: Walk): WireObject {
+  if (schema.type !== "number" && schema.type !== "integer") return schema;
+  const kind = MILLISECONDS.test(name) ? "milliseconds" : WAITING.test(name) ? "time" : waits && "amount";
+  if (!kind) return schema;
+  const least = numberAt(schema, "minimum") ?? (numberAt(schema, "exclusiveMinimum") ?? -1) + 1;
+  const maximum = Math.min(numberAt(schema, "maximum") ?? Infinity, Math.max(LONGEST[kind], least));
+  return { ...schema, maximum, default: kind === "time" ? least : undefined, examples: undefined, isWait: true };
+}
+
+function branchesOf(source: unknown, walk: Walk, hops: number): WireObject[] {
+  if (source === false) return [];
+  if (!isObject(source) || hops > DEEPEST * 2 || ++walk.steps > MOST_STEPS) return [{}];
+  const { $ref, allOf, anyOf, oneOf, ...own } = source;
+  const expand = (part: unknown): WireObject[] => branchesOf(part, walk, hops + 1);
+  const factors = [
+    ...($ref === undefined ? [] : [expand(resolve($ref, walk.root))]),
+    ...(isArray(allOf) ? allOf.map(expand) : []),
+    ...[anyOf, oneOf].filter(isArray).map((union) => union.slice(0, MOST_BRANCHES).flatMap(expand)),
+  ];
+  return factors.reduce<WireObject[]>(
+    (merged, factor) => merged.flatMap((left) => factor.map((right) => merge(left, right))).slice(0, MOST_BRANCHES),
+    [own],
+  );
+}

@@ -22,7 +22,8 @@ const MOST_SETBACKS = 30;
 /** The newest revisions have the most to get wrong, so they get more of the runs. */
 const FAVOURED_REVISIONS = 2;
 
-export type StopReason = "runs" | "duration" | "max-faults" | "interrupted" | "server-gone" | "setbacks" | "no-session";
+export type StopReason =
+  "runs" | "duration" | "max-faults" | "interrupted" | "server-gone" | "setbacks" | "no-session";
 
 export interface CampaignOptions {
   readonly seed: number;
@@ -58,8 +59,12 @@ export class Campaign {
 
   /** Finds out the server's era and transport. Throws a DriveError if its command cannot be started. */
   static async against(given: Target, options: CampaignOptions): Promise<Campaign> {
-    const { target, revision: newest } = await detect(given, { timeoutMs: new Patience(options.timeoutMs).limit(OPENING, "patient") });
-    const revisions = options.revision ? [options.revision] : REVISIONS.filter((each) => each <= newest).reverse();
+    const { target, revision: newest } = await detect(given, {
+      timeoutMs: new Patience(options.timeoutMs).limit(OPENING, "patient"),
+    });
+    const revisions = options.revision
+      ? [options.revision]
+      : REVISIONS.filter((each) => each <= newest).reverse();
     return new Campaign(target, revisions, options);
   }
 
@@ -69,7 +74,12 @@ export class Campaign {
     this.#transport = target.transport === "auto" ? "http" : target.transport;
     this.#revisions = revisions;
     this.#patience = new Patience(timeoutMs);
-    this.#lab = new Lab({ ...options, target, patience: this.#patience, maxMessageBytes: validator.maxMessageBytes });
+    this.#lab = new Lab({
+      ...options,
+      target,
+      patience: this.#patience,
+      maxMessageBytes: validator.maxMessageBytes,
+    });
     this.casebook = new Casebook(this.#lab, validator, onFault);
   }
 
@@ -117,24 +127,39 @@ export class Campaign {
         // A server that cannot be reached or is mute will be no different in another revision.
         if (opening.code !== "server-refused" && opening.code !== "unsupported-revision") break;
       } else if (opening.revision === revision) {
-        const listed = trial.played.filter(({ step }) => step.kind === "request" && declares(opening, LISTS.get(step.method)?.[0] ?? ""));
-        const catalogue = catalogueOf(opening, listed, { transport: this.#transport, selection, toolArguments });
+        const listed = trial.played.filter(
+          ({ step }) => step.kind === "request" && declares(opening, LISTS.get(step.method)?.[0] ?? ""),
+        );
+        const catalogue = catalogueOf(opening, listed, {
+          transport: this.#transport,
+          selection,
+          toolArguments,
+        });
         this.decks.push(new Deck(new Repertoire(catalogue), seed));
       } else {
-        failures.push(new DriveError("unsupported-revision", `The server does not support ${revision}. It offers ${opening.revision}.`));
+        failures.push(
+          new DriveError(
+            "unsupported-revision",
+            `The server does not support ${revision}. It offers ${opening.revision}.`,
+          ),
+        );
       }
     }
     const [failure] = failures;
     if (this.decks.length === 0 && failure && !this.#options.signal.aborted)
       this.reach.problem(failure.code, [failure.message, ...failure.stderr.slice(-5)].join("\n"));
-    const shaking = this.decks.map(({ repertoire }) => repertoire.catalogue.revision).find((each) => !isStateless(each));
-    if (shaking && this.#lab.canGoOn) await this.#run({ revision: shaking, capabilities: {}, offer: UNKNOWN_VERSION, scenes: [] }, 0);
+    const shaking = this.decks
+      .map(({ repertoire }) => repertoire.catalogue.revision)
+      .find((each) => !isStateless(each));
+    if (shaking && this.#lab.canGoOn)
+      await this.#run({ revision: shaking, capabilities: {}, offer: UNKNOWN_VERSION, scenes: [] }, 0);
   }
 
   async #play(deck: Deck, { script, labels }: Hand, run: number): Promise<void> {
     this.runs++;
     const trial = await this.#run(script, run, ({ novel, hasNewClause }) => {
-      const rewarded = hasNewClause && run > this.decks.length ? labels : novel.map(({ scene }) => labels[scene] ?? "");
+      const rewarded =
+        hasNewClause && run > this.decks.length ? labels : novel.map(({ scene }) => labels[scene] ?? "");
       for (const label of new Set(rewarded)) deck.reward(label);
     });
     for (const played of trial.played) {
@@ -143,9 +168,17 @@ export class Campaign {
     }
   }
 
-  async #run(script: Script, run: number, onReach?: (news: ReturnType<Reach["add"]>) => void): Promise<Trial> {
+  async #run(
+    script: Script,
+    run: number,
+    onReach?: (news: ReturnType<Reach["add"]>) => void,
+  ): Promise<Trial> {
     const worthwhile = (steps: readonly Step[]): Step[] => steps.filter((step) => this.#isWorthwhile(step));
-    const edited = { ...script, early: script.early && worthwhile(script.early), scenes: script.scenes.map(worthwhile) };
+    const edited = {
+      ...script,
+      early: script.early && worthwhile(script.early),
+      scenes: script.scenes.map(worthwhile),
+    };
     const trial = await this.#lab.run(edited, this.casebook.knowsSilence ? "hurried" : "patient");
     const news = this.reach.add(trial);
     onReach?.(news);

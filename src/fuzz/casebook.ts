@@ -52,7 +52,8 @@ export class Casebook {
 
   async review(trial: Trial, run: number): Promise<void> {
     const findings = trial.result.findings.filter((each) => each.severity !== "info" && !isUnproven(each));
-    for (const finding of findings.filter((each) => !isOutage(each))) await this.#reviewFinding(trial, finding, run);
+    for (const finding of findings.filter((each) => !isOutage(each)))
+      await this.#reviewFinding(trial, finding, run);
     // A session ends at its first outage, and what was in flight then is lost with it.
     const outage = findings.find(isCrash) ?? findings.find(isOutage);
     if (outage) await this.#reviewOutage(trial, outage, run);
@@ -71,8 +72,10 @@ export class Casebook {
       if (!exhibit) return;
       // What else is wrong with the same answer is the same fault.
       const asked = ({ line }: Finding): number => exhibit.requestLines.get(line) ?? line;
-      for (const other of exhibit.result.findings) if (asked(other) === asked(exhibit.finding)) this.#families.add(familyOf(other));
-      if (exhibit.script && exhibit.result.findings.some(isOutage)) this.#causes.add(kinOf(triggerOf(exhibit.script)));
+      for (const other of exhibit.result.findings)
+        if (asked(other) === asked(exhibit.finding)) this.#families.add(familyOf(other));
+      if (exhibit.script && exhibit.result.findings.some(isOutage))
+        this.#causes.add(kinOf(triggerOf(exhibit.script)));
       this.#file(exhibit, run);
     };
     if (this.#fails(finding)) await work();
@@ -82,11 +85,13 @@ export class Casebook {
   async #reviewOutage(trial: Trial, finding: Finding, run: number): Promise<void> {
     const suspect = culpritOf(trial, finding)?.step;
     // A silence is found on the line of its request, so its trigger needs no search.
-    const isRepeat = !isCrash(finding) && suspect !== undefined && kinOf(suspect) !== "" && this.#causes.has(kinOf(suspect));
+    const isRepeat =
+      !isCrash(finding) && suspect !== undefined && kinOf(suspect) !== "" && this.#causes.has(kinOf(suspect));
     if (isRepeat || !this.#hasRoomFor(finding)) return this.#setBack(suspect);
     const exhibit = await this.#investigate(trial, finding);
     if (!exhibit) return;
-    const trigger = exhibit.script && exhibit.standing === "confirmed" ? triggerOf(exhibit.script) : undefined;
+    const trigger =
+      exhibit.script && exhibit.standing === "confirmed" ? triggerOf(exhibit.script) : undefined;
     if (this.#isKnown(exhibit)) return this.#setBack(trigger);
     for (const cause of causesOf(exhibit)) this.#causes.add(cause);
     this.knowsSilence ||= !isCrash(finding) && finding.severity === "error";
@@ -98,7 +103,11 @@ export class Casebook {
     const started = performance.now();
     const usual = this.#fails(finding) ? SHRINK_MS.failure : SHRINK_MS.warning;
     const shrinkMs = this.#spentMs > SHRINK_MS.spent ? SHRINK_MS.late : usual;
-    const exhibit = await investigate(trial, finding, { lab: this.#lab, shrinkMs, isKnown: (each) => this.#isKnown(each) });
+    const exhibit = await investigate(trial, finding, {
+      lab: this.#lab,
+      shrinkMs,
+      isKnown: (each) => this.#isKnown(each),
+    });
     this.#spentMs += performance.now() - started;
     return exhibit;
   }
@@ -142,7 +151,8 @@ export class Casebook {
     const { accept = [] } = this.#options;
     if (accept !== "all" && !accept.includes(key)) return false;
     const count = (this.accepted.get(key)?.count ?? 0) + 1;
-    if (count > 1 || this.accepted.size < MOST_ACCEPTED) this.accepted.set(key, { key, rule, severity, side, count });
+    if (count > 1 || this.accepted.size < MOST_ACCEPTED)
+      this.accepted.set(key, { key, rule, severity, side, count });
     return true;
   }
 }

@@ -55,8 +55,8 @@ export function catalogueOf(
   played: readonly Played[],
   given: Pick<Catalogue, "transport" | "selection" | "toolArguments">,
 ): Catalogue {
-  const [tools = [], prompts = [], resources = [], templates = []] = [...LISTS].map(([method, [, field, key]]) =>
-    itemsOf(played, method, field, key),
+  const [tools = [], prompts = [], resources = [], templates = []] = [...LISTS].map(
+    ([method, [, field, key]]) => itemsOf(played, method, field, key),
   );
   const selected = tools.filter(({ definition }) => isSelected(definition, given.selection));
   return {
@@ -67,13 +67,18 @@ export function catalogueOf(
     prompts: prompts.slice(0, MOST_ITEMS.other),
     resources: resources.slice(0, MOST_ITEMS.other),
     templates: templates.slice(0, MOST_ITEMS.other),
-    isCut: selected.length > MOST_ITEMS.tools || [prompts, resources, templates].some(({ length }) => length > MOST_ITEMS.other),
+    isCut:
+      selected.length > MOST_ITEMS.tools ||
+      [prompts, resources, templates].some(({ length }) => length > MOST_ITEMS.other),
   };
 }
 
 function itemsOf(played: readonly Played[], method: string, field: string, keyField: string): Item[] {
   const definitions = played
-    .map(({ step, reply }) => step.kind === "request" && step.method === method && reply && resultOf(reply)?.[field])
+    .map(
+      ({ step, reply }) =>
+        step.kind === "request" && step.method === method && reply && resultOf(reply)?.[field],
+    )
     .filter(isArray)
     .flat()
     .filter(isObject);

@@ -5,7 +5,7 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { stockCapabilities } from "../drive/answers.js";
-import { CLIENT_INFO } from "../drive/client.js";
+import { TOOL } from "../judge/version.js";
 import { isStateless } from "../spec/revisions.js";
 import { lesserCapabilities } from "./scenes/asking.js";
 import { wrongly } from "./scenes/misses.js";
@@ -52,7 +52,8 @@ export class Deck {
       parts.push([scene.label, steps]);
       if (scene.stage === "valid" && this.repertoire.changesTools(steps)) parts.push(["", listing]);
     }
-    if (this.repertoire.scenes.get(parts.at(-1)?.[0] ?? "")?.stage !== "final") parts.push(["", [followUp(revision)]]);
+    if (this.repertoire.scenes.get(parts.at(-1)?.[0] ?? "")?.stage !== "final")
+      parts.push(["", [followUp(revision)]]);
     return {
       script: {
         revision,
@@ -74,7 +75,10 @@ export class Deck {
     const all = [...this.repertoire.scenes.values()];
     const size = Math.min(Math.max(Math.ceil(all.length / SESSIONS_PER_PASS), HAND.least), HAND.most);
     // After text that is no JSON, the judge cannot know all that the client sent. Some sessions go without.
-    const fitting = all.filter(({ stage, needsCapabilities }) => (hasCapabilities || !needsCapabilities) && (stage !== "garbled" || number % 2 === 1));
+    const fitting = all.filter(
+      ({ stage, needsCapabilities }) =>
+        (hasCapabilities || !needsCapabilities) && (stage !== "garbled" || number % 2 === 1),
+    );
     const ranked = fitting
       .map((scene) => {
         const { played = 0, earned = 0 } = this.#turns.get(scene.label) ?? {};
@@ -98,9 +102,13 @@ export class Deck {
     this.#turns.set(label, turns);
     const turn = turns.played++;
     const dressing = turn > 0 && stage === "valid" ? fc.option(anyDressing, { freq: 2 }) : fc.constant(null);
-    const dressed = fc.tuple(steps, dressing, fc.nat(2)).map(([drawn, dress, place]) =>
-      drawn.map((step, index) => (dress && step.kind === "request" && index === place % drawn.length ? dress(step) : step)),
-    );
+    const dressed = fc
+      .tuple(steps, dressing, fc.nat(2))
+      .map(([drawn, dress, place]) =>
+        drawn.map((step, index) =>
+          dress && step.kind === "request" && index === place % drawn.length ? dress(step) : step,
+        ),
+      );
     return fc.sample(dressed, { seed: this.#seedFor(label, turn), numRuns: 1, unbiased: true })[0] ?? [];
   }
 
@@ -109,10 +117,12 @@ export class Deck {
     if (isStateless(revision) || number % ODD_OPENING !== ODD_OPENING - 1) return {};
     const openings = [
       { early: [wrongly(request("tools/list")), wrongly(followUp(revision))] },
-      { early: [wrongly(request("initialize", { protocolVersion: revision, clientInfo: CLIENT_INFO }))] },
+      { early: [wrongly(request("initialize", { protocolVersion: revision, clientInfo: TOOL }))] },
       { early: [wrongly(request("initialize"))] },
     ];
-    return (transport === "stdio" || number < ODD_OPENING ? openings : [])[Math.floor(number / ODD_OPENING)] ?? {};
+    return (
+      (transport === "stdio" || number < ODD_OPENING ? openings : [])[Math.floor(number / ODD_OPENING)] ?? {}
+    );
   }
 
   #seedFor(label: string, turn: number): number {

@@ -26,7 +26,9 @@ export interface Stored {
  */
 function pathOf(folder: string, { finding, script, isFailure }: Fault): string {
   const trigger = script && isOutage(finding) ? [kinOf(triggerOf(script)), finding.key] : [];
-  const digest = createHash("sha256").update([familyOf(finding), ...trigger].join("\n")).digest("hex");
+  const digest = createHash("sha256")
+    .update([familyOf(finding), ...trigger].join("\n"))
+    .digest("hex");
   const name = `${finding.rule}-${digest.slice(0, 6)}`;
   return isFailure ? join(folder, `${name}.jsonl`) : join(folder, "warnings", `${name}.ndjson`);
 }

@@ -44,7 +44,10 @@ export class Host {
 
   #isListening(): Promise<boolean> {
     const { hostname, port, protocol } = this.#url;
-    const address = { host: hostname.replace(/^\[|\]$/g, ""), port: Number(port) || (protocol === "https:" ? 443 : 80) };
+    const address = {
+      host: hostname.replace(/^\[|\]$/g, ""),
+      port: Number(port) || (protocol === "https:" ? 443 : 80),
+    };
     return new Promise((resolve) => {
       const socket = connect({ ...address, timeout: CONNECT_MS });
       const end = (isUp: boolean) => (): void => {

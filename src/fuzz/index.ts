@@ -33,7 +33,10 @@ export async function fuzzServer(target: Target, options: FuzzOptions): Promise<
   const planned = Math.ceil((options.runs - shard.index) / shard.count);
   try {
     if (launch && !(await host?.revive()))
-      throw new DriveError("server-unreachable", `The command did not come to listen at ${targetName(target)}.`);
+      throw new DriveError(
+        "server-unreachable",
+        `The command did not come to listen at ${targetName(target)}.`,
+      );
     const campaign = await Campaign.against(target, {
       ...options,
       host,
@@ -45,12 +48,19 @@ export async function fuzzServer(target: Target, options: FuzzOptions): Promise<
       onRun: (each) => options.onProgress?.(progressLine(each, planned)),
     });
     const reason = await campaign.search();
-    const entry = campaignEntry(campaign, reason, targetName(target), validator, typeof tools === "string" ? [] : tools);
+    const entry = campaignEntry(
+      campaign,
+      reason,
+      targetName(target),
+      validator,
+      typeof tools === "string" ? [] : tools,
+    );
     const reports: FileReport[] = [];
     for (const file of stored.values()) reports.push(await reportOn(file, validator));
     // Beside a failure, an entry that only says "pass" would mislead.
     const isSilent = entry.problems.length + entry.accepted.length === 0 && !entry.coverage;
-    const files = isSilent && reports.some(({ verdict }) => verdict === "fail") ? reports : [...reports, entry];
+    const files =
+      isSilent && reports.some(({ verdict }) => verdict === "fail") ? reports : [...reports, entry];
     return { files, summary: closingLines(campaign, reason, seed, (performance.now() - started) / 1000) };
   } catch (error) {
     if (!(error instanceof DriveError) && !(error instanceof LaunchError)) throw error;

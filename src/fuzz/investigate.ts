@@ -30,11 +30,20 @@ export interface Inquiry {
 }
 
 /** Undefined when a suspected silence was only slowness. */
-export async function investigate(trial: Trial, found: Finding, inquiry: Inquiry): Promise<Exhibit | undefined> {
+export async function investigate(
+  trial: Trial,
+  found: Finding,
+  inquiry: Inquiry,
+): Promise<Exhibit | undefined> {
   const { lab, shrinkMs, isKnown } = inquiry;
   const isSilence = isOutage(found) && !isCrash(found);
-  const again = ({ result }: Judgement): Finding | undefined => result.findings.find((each) => familyOf(each) === familyOf(found));
-  const exhibit = (shown: Trial, standing: Standing): Exhibit => ({ ...shown, finding: again(shown) ?? found, standing });
+  const again = ({ result }: Judgement): Finding | undefined =>
+    result.findings.find((each) => familyOf(each) === familyOf(found));
+  const exhibit = (shown: Trial, standing: Standing): Exhibit => ({
+    ...shown,
+    finding: again(shown) ?? found,
+    standing,
+  });
   const attempt = async (script: Script, pace: Trial["pace"] = "hurried"): Promise<Trial | undefined> => {
     const outcome = lab.canGoOn ? await lab.run(script, pace) : undefined;
     return outcome && again(outcome) && outcome;
@@ -44,7 +53,9 @@ export async function investigate(trial: Trial, found: Finding, inquiry: Inquiry
   const scripts = guesses(trial, found);
   for (let round = 0; round < TRIES; round++) for (const script of scripts) first ??= await attempt(script);
   const deadline = performance.now() + shrinkMs;
-  const history = first ? await shrink(first, attempt, () => lab.canGoOn && performance.now() < deadline) : [];
+  const history = first
+    ? await shrink(first, attempt, () => lab.canGoOn && performance.now() < deadline)
+    : [];
   const smallest = history.at(-1);
   if (smallest && isKnown(exhibit(smallest, "confirmed"))) return exhibit(smallest, "confirmed");
 
@@ -66,6 +77,10 @@ export async function investigate(trial: Trial, found: Finding, inquiry: Inquiry
 function lastEvents({ events, played }: Trial): Trial["events"] {
   const sending = played.filter(({ step }) => step.kind !== "pause");
   const [opening, kept] = [sending[0]?.start ?? 0, sending.slice(1 - LAST_STEPS)[0]?.start ?? 0];
-  const dropped = new Set(events.slice(opening, kept).flatMap(({ from, http, exchange }) => (from === "client" && http ? [exchange] : [])));
+  const dropped = new Set(
+    events
+      .slice(opening, kept)
+      .flatMap(({ from, http, exchange }) => (from === "client" && http ? [exchange] : [])),
+  );
   return events.filter(({ exchange }) => exchange === undefined || !dropped.has(exchange));
 }

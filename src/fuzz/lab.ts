@@ -87,7 +87,8 @@ export class Lab {
     feed(engine, LIVE_HEADER, 1);
     for (const [index, event] of events.entries()) {
       feed(engine, event, index + FIRST_EVENT_LINE);
-      if (event.abridged) engine.problem(overBudget("maxMessageBytes", engine.budgets, index + FIRST_EVENT_LINE));
+      if (event.abridged)
+        engine.problem(overBudget("maxMessageBytes", engine.budgets, index + FIRST_EVENT_LINE));
     }
     return { events, result: engine.finish(), requestLines, hasAnswers };
   }

@@ -13,7 +13,15 @@ const MOST_REPLY_KINDS = 20_000;
 const MOST_REMARKS = 50;
 
 export class Reach {
-  readonly counts: Record<keyof Counts, number> = { messages: 0, requests: 0, notifications: 0, results: 0, errors: 0, pending: 0, unchecked: 0 };
+  readonly counts: Record<keyof Counts, number> = {
+    messages: 0,
+    requests: 0,
+    notifications: 0,
+    results: 0,
+    errors: 0,
+    pending: 0,
+    unchecked: 0,
+  };
   /** One for each revision. */
   readonly sessions = new Map<string, SessionSummary>();
   sessionCount = 0;
@@ -29,8 +37,10 @@ export class Reach {
   add({ result, played, script }: Trial): { readonly novel: Played[]; readonly hasNewClause: boolean } {
     for (const name of Object.keys(this.counts) as (keyof Counts)[]) this.counts[name] += result.counts[name];
     this.sessionCount++;
-    for (const session of result.sessions) if (session.server && session.revision === script.revision) this.sessions.set(script.revision, session);
-    for (const problem of result.problems) if (problem.code !== "no-messages") this.problem(problem.code, problem.message);
+    for (const session of result.sessions)
+      if (session.server && session.revision === script.revision) this.sessions.set(script.revision, session);
+    for (const problem of result.problems)
+      if (problem.code !== "no-messages") this.problem(problem.code, problem.message);
     const clauses = this.clauses.size;
     for (const tally of result.coverage ?? []) if (tally.side === "server") this.#count(tally);
     const novel = played.filter((each) => this.#isNovel(each, script.revision));
@@ -58,7 +68,8 @@ export class Reach {
     if (step.kind === "notification") this.methods.add(step.method);
     if (step.kind !== "request" || !reply) return false;
     if (reply.kind === "result") this.methods.add(step.method);
-    if (reply.kind === "result" && step.method === "tools/call" && !reply.result.isError) this.tools.add(step.params?.name);
+    if (reply.kind === "result" && step.method === "tools/call" && !reply.result.isError)
+      this.tools.add(step.params?.name);
     const kind = textKey(`${revision} ${topicOf(step)} ${kindOf(reply)}`);
     if (this.replyKinds.has(kind)) return false;
     this.replyKinds.set(kind, true);

@@ -30,7 +30,9 @@ export function culpritOf(trial: Trial, { line }: Finding): Played | undefined {
 
 /** Without the steps that were left out or never reached. */
 function playedScenes({ script, played }: Trial): Step[][] {
-  return script.scenes.map((_, index) => played.filter(({ scene }) => scene === index).map(({ step }) => step));
+  return script.scenes.map((_, index) =>
+    played.filter(({ scene }) => scene === index).map(({ step }) => step),
+  );
 }
 
 /** Most faults need one scene, or that and the listing, or that and the one before. The whole comes last. */
@@ -48,8 +50,11 @@ export async function shrink(first: Trial, attempt: Attempt, goesOn: () => boole
   const history = [first];
   const tried = new Set<string>();
   let best = first;
-  async function descend(candidates: (script: Script) => Iterable<Script>, mostTrials = Infinity): Promise<void> {
-    for (let isSmaller = true; isSmaller; ) {
+  async function descend(
+    candidates: (script: Script) => Iterable<Script>,
+    mostTrials = Infinity,
+  ): Promise<void> {
+    for (let isSmaller = true; isSmaller;) {
       isSmaller = false;
       const scenes = playedScenes(best).filter(({ length }) => length > 0);
       for (const script of candidates({ ...best.script, scenes })) {
@@ -69,7 +74,8 @@ export async function shrink(first: Trial, attempt: Attempt, goesOn: () => boole
   await descend(fewerSteps);
   await descend((script) => withEachStep(script, (step) => plainerSteps(step, script.revision)));
   await descend(plainerOpenings);
-  if (clientMessages(best) > ENOUGH_MESSAGES) await descend((script) => withLiteralCursors(script, best.played), 1);
+  if (clientMessages(best) > ENOUGH_MESSAGES)
+    await descend((script) => withLiteralCursors(script, best.played), 1);
   await descend(fewerSteps);
   await descend((script) => withEachStep(script, smallerArguments), MOST_VALUE_TRIALS);
   return history;
@@ -103,7 +109,9 @@ function* withLiteralCursors(script: Script, played: readonly Played[]): Generat
   const scenes = script.scenes.map((steps) =>
     steps.map((step) => {
       const params = sent.next().value?.params;
-      return step.kind === "request" && step.fill?.endsWith("cursor") ? { ...step, fill: undefined, params } : step;
+      return step.kind === "request" && step.fill?.endsWith("cursor")
+        ? { ...step, fill: undefined, params }
+        : step;
     }),
   );
   yield { ...script, scenes };

@@ -19,14 +19,21 @@ export function* plainerSteps(step: Step, revision: Revision): Generator<Step> {
   if (step.kind !== "request") return;
   const meta = asObject(step.params?._meta);
   if (topicOf(step) !== "") {
-    const plain = { ...step, method: followUp(revision).method, fill: undefined, params: meta && { _meta: meta } };
+    const plain = {
+      ...step,
+      method: followUp(revision).method,
+      fill: undefined,
+      params: meta && { _meta: meta },
+    };
     yield isLarge(step) ? withMeta(plain, { [OWN_KEY]: LARGE_TEXT }) : plain;
   }
   for (const trait of TRAITS) {
-    if (step[trait] !== undefined && !(trait === "pipelined" && step.wrong)) yield { ...step, [trait]: undefined };
+    if (step[trait] !== undefined && !(trait === "pipelined" && step.wrong))
+      yield { ...step, [trait]: undefined };
   }
   if (meta) yield withParam(step, "_meta", undefined);
-  if (meta && Object.keys(meta).length > 1) for (const less of withoutEach(meta)) yield withParam(step, "_meta", less);
+  if (meta && Object.keys(meta).length > 1)
+    for (const less of withoutEach(meta)) yield withParam(step, "_meta", less);
 }
 
 /** Only the arguments: another name or URI would be another request, which the user may not have allowed. */

@@ -16,7 +16,11 @@ const STOPPED: Readonly<Record<StopReason, string>> = {
 const CUT_SHORT: readonly StopReason[] = ["interrupted", "server-gone", "setbacks"];
 const MOST_NAMED = 8;
 
-function toolsOf({ decks, reach }: Campaign): { listed: Set<string>; selected: Set<string>; refusing: string[] } {
+function toolsOf({ decks, reach }: Campaign): {
+  listed: Set<string>;
+  selected: Set<string>;
+  refusing: string[];
+} {
   const catalogues = decks.map(({ repertoire }) => repertoire.catalogue);
   const selected = new Set(catalogues.flatMap(({ tools }) => tools.map(({ key }) => key)));
   const listed = new Set(catalogues.flatMap(({ listedTools }) => listedTools));
@@ -32,23 +36,41 @@ function notesOf(campaign: Campaign, reason: StopReason): string[] {
   const { listed, selected, refusing } = toolsOf(campaign);
   const isThorough = reason === "runs" || reason === "duration";
   return [
-    listed.size > selected.size && `${listed.size - selected.size} of ${plural(listed.size, "tool")} were not called. Name the ones that may be with --tools.`,
-    isThorough && refusing.length > 0 && `No call of ${named(refusing)} succeeded. Give working arguments under toolArguments in the configuration.`,
-    campaign.decks.some(({ repertoire }) => repertoire.catalogue.isCut) && "The server lists more items than are tried.",
+    listed.size > selected.size &&
+      `${listed.size - selected.size} of ${plural(listed.size, "tool")} were not called. Name the ones that may be with --tools.`,
+    isThorough &&
+      refusing.length > 0 &&
+      `No call of ${named(refusing)} succeeded. Give working arguments under toolArguments in the configuration.`,
+    campaign.decks.some(({ repertoire }) => repertoire.catalogue.isCut) &&
+      "The server lists more items than are tried.",
   ].filter((note) => note !== false);
 }
 
 /** It has no findings of its own: each is in the entry of its transcript. */
-export function campaignEntry(campaign: Campaign, reason: StopReason, path: string, options: { readonly strict?: boolean; readonly coverage?: boolean }, wanted: readonly string[]): FileReport {
+export function campaignEntry(
+  campaign: Campaign,
+  reason: StopReason,
+  path: string,
+  options: { readonly strict?: boolean; readonly coverage?: boolean },
+  wanted: readonly string[],
+): FileReport {
   const { reach, casebook } = campaign;
   const { listed } = toolsOf(campaign);
   const missing = campaign.decks.length > 0 ? wanted.filter((name) => !listed.has(name)) : [];
   const problems = [
     ...[...reach.problems.values()].map((problem) => ({ ...problem, message: maskSecrets(problem.message) })),
-    ...(missing.length > 0 ? [{ code: "unknown-tool", message: `--tools names ${named(missing)}, which the server does not list.` }] : []),
+    ...(missing.length > 0
+      ? [
+          {
+            code: "unknown-tool",
+            message: `--tools names ${named(missing)}, which the server does not list.`,
+          },
+        ]
+      : []),
   ];
   const hasFailure = casebook.faults.some(({ isFailure }) => isFailure);
-  if (CUT_SHORT.includes(reason) && !hasFailure) problems.push({ code: reason, message: `The search ended early, because ${STOPPED[reason]}.` });
+  if (CUT_SHORT.includes(reason) && !hasFailure)
+    problems.push({ code: reason, message: `The search ended early, because ${STOPPED[reason]}.` });
   return {
     path,
     format: "fuzz",

@@ -28,17 +28,47 @@ export const fuzz = defineCommand({
   summary: SUMMARY,
   flags: (yargs) =>
     verdictFlags(
-      targetFlags(yargs.usage(`$0 fuzz -- CMD...\n$0 fuzz --url URL [-- CMD...]\n\n${SUMMARY}`), DEFAULT_TIMEOUT_MS)
+      targetFlags(
+        yargs.usage(`$0 fuzz -- CMD...\n$0 fuzz --url URL [-- CMD...]\n\n${SUMMARY}`),
+        DEFAULT_TIMEOUT_MS,
+      )
         .options({
           ...TOOLS_FLAG,
           ...ALLOW_REMOTE_FLAG,
-          seed: { ...ONE_STRING, group, defaultDescription: "random, and printed", describe: "The same seed plays the same sessions" },
-          runs: { ...ONE_STRING, group, defaultDescription: `${DEFAULT_RUNS}, or no limit with --duration`, describe: "How many sessions to play" },
+          seed: {
+            ...ONE_STRING,
+            group,
+            defaultDescription: "random, and printed",
+            describe: "The same seed plays the same sessions",
+          },
+          runs: {
+            ...ONE_STRING,
+            group,
+            defaultDescription: `${DEFAULT_RUNS}, or no limit with --duration`,
+            describe: "How many sessions to play",
+          },
           duration: { ...ONE_STRING, group, describe: "Start no session after this time: 90s, 10m" },
           "max-faults": { ...ONE_STRING, group, describe: "Stop once this many faults are shrunk" },
-          shard: { ...ONE_STRING, group, describe: "Play share I of N of the runs: I/N, with one --seed for all" },
-          revision: { ...ONE_STRING, coerce: last<Revision | "all">, choices: [...REVISIONS, "all"], defaultDescription: "all", group, describe: "The revision to speak" },
-          output: { ...ONE_STRING, alias: "o", default: "mcp-referee-findings", group, describe: "The folder for the transcripts" },
+          shard: {
+            ...ONE_STRING,
+            group,
+            describe: "Play share I of N of the runs: I/N, with one --seed for all",
+          },
+          revision: {
+            ...ONE_STRING,
+            coerce: last<Revision | "all">,
+            choices: [...REVISIONS, "all"],
+            defaultDescription: "all",
+            group,
+            describe: "The revision to speak",
+          },
+          output: {
+            ...ONE_STRING,
+            alias: "o",
+            default: "mcp-referee-findings",
+            group,
+            describe: "The folder for the transcripts",
+          },
           redact: { ...MANY_STRINGS, group, describe: "Also redact what matches this pattern (repeatable)" },
         })
         .example("$0 fuzz --tools read-only -- node server.js", "")
@@ -50,16 +80,24 @@ export const fuzz = defineCommand({
     const [command, ...rest] = url !== undefined && Array.isArray(args["--"]) ? args["--"].map(String) : [];
     const target = targetOf(command === undefined ? args : { ...args, "--": [] });
     refuseRemote(target, args["allow-remote"]);
-    if (args.shard !== undefined && args.seed === undefined) throw new UsageError("--shard needs --seed, so that the shards divide the same runs.");
+    if (args.shard !== undefined && args.seed === undefined)
+      throw new UsageError("--shard needs --seed, so that the shards divide the same runs.");
     const settings = loadSettings(args, { side: "server", partial: false });
-    const seed = args.seed === undefined ? randomInt(2 ** 31) : integerOf("--seed", args.seed, Number.MIN_SAFE_INTEGER);
+    const seed =
+      args.seed === undefined ? randomInt(2 ** 31) : integerOf("--seed", args.seed, Number.MIN_SAFE_INTEGER);
     const interruption = new AbortController();
     const status = statusLine();
     const request = {
       seed,
-      runs: runs === undefined ? (duration === undefined ? DEFAULT_RUNS : Infinity) : integerOf("--runs", runs, 1),
+      runs:
+        runs === undefined
+          ? duration === undefined
+            ? DEFAULT_RUNS
+            : Infinity
+          : integerOf("--runs", runs, 1),
       durationMs: duration === undefined ? Infinity : parseDuration("--duration", duration, "s"),
-      maxFaults: args["max-faults"] === undefined ? Infinity : integerOf("--max-faults", args["max-faults"], 1),
+      maxFaults:
+        args["max-faults"] === undefined ? Infinity : integerOf("--max-faults", args["max-faults"], 1),
       shard: shardOf(args.shard ?? "1/1"),
       revision: revision === "all" ? undefined : (revision as Revision | undefined),
       tools: toolsOf(args),
@@ -83,7 +121,9 @@ export const fuzz = defineCommand({
         if (!isFailure) return;
         status.clear();
         const remark = standing === "confirmed" ? "" : `, ${standing}`;
-        tell(`Found ${finding.rule} (${plural(messages, "client message")}${remark}). To reproduce it:\n  ${replayCommand(path, target, args["allow-remote"])}`);
+        tell(
+          `Found ${finding.rule} (${plural(messages, "client message")}${remark}). To reproduce it:\n  ${replayCommand(path, target, args["allow-remote"])}`,
+        );
       },
     }).finally(() => {
       status.clear();
@@ -124,11 +164,18 @@ function replayCommand(path: string, target: Target, isRemote: boolean | undefin
   const server =
     target.transport === "stdio"
       ? ["--", target.command, ...target.args]
-      : ["--url", targetName(target), ...(isRemote ? ["--allow-remote"] : []), ...Object.keys(target.headers).flatMap((name) => ["--header", `${name}: ...`])];
+      : [
+          "--url",
+          targetName(target),
+          ...(isRemote ? ["--allow-remote"] : []),
+          ...Object.keys(target.headers).flatMap((name) => ["--header", `${name}: ...`]),
+        ];
   const words = ["mcp-referee", "replay", path, ...server].map((word, index, all) =>
     /^--?[\w-]*(token|secret|key|password)$/i.test(all[index - 1] ?? "") ? "..." : maskSecrets(word),
   );
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(" ");
 }
 
 function statusLine(): { show: (line: string) => void; clear: () => void } {

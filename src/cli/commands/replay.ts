@@ -1,9 +1,80 @@
+import { statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import type { FileReport } from "../../engine/result.js";
+import { ALLOW_REMOTE_FLAG, refuseRemote } from "../../fuzz/loopback.js";
+import { unchecked } from "../../judge/check-file.js";
 import { UsageError } from "../../judge/usage-error.js";
+import { CAPTURE_FLAGS, captureOptions } from "../capture-flags.js";
 import { defineCommand } from "../command.js";
+import { EMPTY_FOLDER_ADVICE, expandInputs } from "../inputs.js";
+import { MANY_STRINGS, ONE_STRING } from "../judging.js";
+import { redactPatterns } from "../redact-patterns.js";
+import { deliverReport, loadSettings, verdictFlags } from "../reporting.js";
+import { targetFlags, targetOf, timeoutOf } from "../target.js";
+
+const SUMMARY = "Send the client side of captures to a server again, and judge it";
+const group = "Replay:";
+/** That of fuzz, so that a silence found there is waited for just as long. */
+const DEFAULT_TIMEOUT_MS = 5000;
 
 export const replay = defineCommand({
   usage: "replay",
-  summary: "Not built yet",
-  flags: (yargs) => yargs,
-  run: () => Promise.reject(new UsageError("This command is not built yet.")),
+  summary: SUMMARY,
+  flags: (yargs) =>
+    verdictFlags(
+      targetFlags(
+        yargs.usage(`$0 replay PATH... -- CMD...\n$0 replay PATH... --url URL\n\n${SUMMARY}`),
+        DEFAULT_TIMEOUT_MS,
+      )
+        // Paths are not declared as a positional, because yargs would drop a lone "-" from it.
+        .strict(false)
+        .strictOptions()
+        .options({
+          ...ALLOW_REMOTE_FLAG,
+          ...CAPTURE_FLAGS,
+          output: { ...ONE_STRING, alias: "o", group, describe: "Keep the new transcripts in this folder" },
+          redact: { ...MANY_STRINGS, group, describe: "Also redact what matches this pattern (repeatable)" },
+        })
+        .example("$0 replay mcp-referee-findings -- node server.js", "")
+        .example("$0 replay run.jsonl --url http://127.0.0.1:3000/mcp", ""),
+    ),
+  async run(args) {
+    const { output } = args;
+    const paths = args._.slice(1).map(String);
+    if (paths.length === 0)
+      throw new UsageError("Name a capture or a folder to replay, as in replay run.jsonl -- node server.js.");
+    const target = targetOf(args);
+    refuseRemote(target, args["allow-remote"]);
+    const settings = loadSettings(args, { side: "server", partial: false });
+    const { options, config, baseline, reports } = settings;
+    const inputs = expandInputs(
+      paths,
+      [config.path ?? [], baseline?.path ?? [], reports.map(({ path }) => path)].flat(),
+    );
+    const outputs = inputs.map(
+      ({ path }, index) =>
+        output && join(output, `${index + 1}-${basename(path).replace(/\..*|^-$/, "")}.replay.jsonl`),
+    );
+    const taken = new Set(inputs.map(({ path }) => resolve(path)));
+    if (
+      output !== undefined &&
+      (outputs.some((path) => taken.has(resolve(path ?? ""))) ||
+        statSync(output, { throwIfNoEntry: false })?.isFile())
+    )
+      throw new UsageError("--output must be a folder apart from the captures.");
+    const request = {
+      reading: { ...options, partial: config.options.partial === true, ...captureOptions(args) },
+      validator: options,
+      timeoutMs: timeoutOf(args, DEFAULT_TIMEOUT_MS),
+      redact: redactPatterns([...config.redact, ...(args.redact ?? [])]),
+    };
+    const { replayFile } = await import("../../fuzz/replay/index.js");
+    const files: FileReport[] = [];
+    for (const [index, { path, isEmptyFolder }] of inputs.entries()) {
+      if (isEmptyFolder)
+        files.push(unchecked(path, { code: "no-messages", message: EMPTY_FOLDER_ADVICE }, options));
+      else files.push(await replayFile(path, target, { ...request, output: outputs[index] }));
+    }
+    return deliverReport(files, settings);
+  },
 });

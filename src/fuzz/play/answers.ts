@@ -56,13 +56,19 @@ function variation(style: "least" | "unusual", method: string, params: WireObjec
   if (isLeast) return { content: exampleOf(params.requestedSchema, "required") };
   const fields = Object.entries(asObject(exampleOf(params.requestedSchema, "all")) ?? {});
   const properties = member(params.requestedSchema, "properties");
-  return { content: Object.fromEntries(fields.map(([name, value]) => [name, other(value, member(properties, name))])) };
+  return {
+    content: Object.fromEntries(
+      fields.map(([name, value]) => [name, other(value, member(properties, name))]),
+    ),
+  };
 }
 
 /** Another value than the stock one that still fits a form's field. */
 function other(value: unknown, field: unknown): unknown {
   if (typeof value === "boolean") return !value;
   if (typeof value === "number") return member(field, "maximum") ?? value;
-  const isFreeText = Object.keys(asObject(field) ?? {}).every((key) => /^(type|title|description)$/.test(key));
+  const isFreeText = Object.keys(asObject(field) ?? {}).every((key) =>
+    /^(type|title|description)$/.test(key),
+  );
   return isFreeText && asString(value)?.includes(".invalid") === false ? WIDE_TEXT : value;
 }

@@ -38,7 +38,10 @@ export class Memory {
   }
 
   /** The members that a step's role stands for; undefined when the session has no such thing. */
-  filling({ method, fill }: RequestStep, answer: (inputRequests: unknown) => WireObject): WireObject | undefined {
+  filling(
+    { method, fill }: RequestStep,
+    answer: (inputRequests: unknown) => WireObject,
+  ): WireObject | undefined {
     if (fill === undefined) return {};
     if (fill === "next-cursor" || fill === "same-cursor") {
       const { sent, next } = this.#cursors.get(method) ?? {};

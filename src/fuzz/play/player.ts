@@ -111,14 +111,19 @@ class Player {
   async #open(client: Client, offer: string | undefined): Promise<Opened | DriveError> {
     const started = performance.now();
     const stateless = isStateless(client.revision);
-    const reply = await (stateless ? client.request("server/discover") : initialize(client, offer ?? client.revision));
+    const reply = await (stateless
+      ? client.request("server/discover")
+      : initialize(client, offer ?? client.revision));
     const lacksDiscovery = stateless && errorCodeOf(reply) === ERROR_CODE.methodNotFound;
     if (reply.kind !== "result" && !lacksDiscovery)
       return failureOf(stateless ? "server/discover" : "initialize", reply, client.link);
     this.#stage.patience.record(OPENING, performance.now() - started);
     if (!stateless) {
       if (resultOf(reply)?.protocolVersion !== client.revision)
-        return new DriveError("unsupported-revision", "The server answered initialize with no known version.");
+        return new DriveError(
+          "unsupported-revision",
+          "The server answered initialize with no known version.",
+        );
       await client.notify("notifications/initialized");
       if (client.link.transport === "http") await this.#http({ kind: "http", action: "get" }, client);
     }
@@ -178,12 +183,17 @@ class Player {
 
   async #http({ action, headers }: Extract<Step, { kind: "http" }>, client: Client): Promise<void> {
     if (action === "delete" || action === "put")
-      return void (await client.finish(client.send(undefined, { httpMethod: action.toUpperCase(), ...(headers && { headers }) })));
+      return void (await client.finish(
+        client.send(undefined, { httpMethod: action.toUpperCase(), ...(headers && { headers }) }),
+      ));
     const from = action === "resume" ? this.#firstIdOfLatestStream() : undefined;
     if (action === "resume" && (from === undefined || !isSendable(HEADER.lastEventId, from))) return;
-    const stream = client.send(undefined, { httpMethod: "GET", headers: { [HEADER.lastEventId]: from, ...headers } });
+    const stream = client.send(undefined, {
+      httpMethod: "GET",
+      headers: { [HEADER.lastEventId]: from, ...headers },
+    });
     if (!stream) return;
-    await within(STREAM_MS, action === "resume" ? stream.ended : stream.head);
+    await within<unknown>(STREAM_MS, action === "resume" ? stream.ended : stream.head);
     if (action === "resume") stream.close("client closed the stream");
   }
 
@@ -201,7 +211,9 @@ class Player {
     this.#events.push(event);
     if (event.from !== "server" || event.message === undefined) return;
     this.#onNews?.();
-    const sign = asString(member(event.message, "method") ?? member(member(event.message, "result"), "resultType"));
+    const sign = asString(
+      member(event.message, "method") ?? member(member(event.message, "result"), "resultType"),
+    );
     if (sign !== undefined) this.#signs?.add(sign);
   }
 }

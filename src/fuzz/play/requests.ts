@@ -67,9 +67,13 @@ export class Requests {
     });
     const exchange = this.#client.send(encodeJson(messages));
     const timeoutMs = Math.max(...members.map((member) => this.#patience.limit(topicOf(member), "hurried")));
-    const calls = messages.flatMap(({ id }) => (id === undefined ? [] : this.#client.expect(id, exchange, { timeoutMs })));
+    const calls = messages.flatMap(({ id }) =>
+      id === undefined ? [] : this.#client.expect(id, exchange, { timeoutMs }),
+    );
     if (calls.length === 0) return void (await this.#client.finish(exchange));
-    const replies = await Promise.all(calls.map((call, index) => this.#watch(call, index === 0 ? timeoutMs : FOREVER_MS)));
+    const replies = await Promise.all(
+      calls.map((call, index) => this.#watch(call, index === 0 ? timeoutMs : FOREVER_MS)),
+    );
     this.hasGivenUp ||= replies.some(({ kind }) => kind === "silence");
   }
 
@@ -95,7 +99,8 @@ export class Requests {
     let reply = await this.#exchange(step);
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const { resultType, inputRequests, requestState: state } = resultOf(reply) ?? {};
-      if (resultType !== "input_required" || (round > 0 && step.answer !== undefined && !isFinal(step))) break;
+      if (resultType !== "input_required" || (round > 0 && step.answer !== undefined && !isFinal(step)))
+        break;
       const retry = {
         inputResponses: inputRequests === undefined ? undefined : inputResponses(this.#client, inputRequests),
         requestState: step.answer === "other state" ? `x${asString(state) ?? ""}` : state,
@@ -146,7 +151,10 @@ export class Requests {
   async #humour(step: RequestStep, call: Call): Promise<Reply> {
     if (step.method === "subscriptions/listen" || (step.pipelined && !call.exchange)) return call.reply;
     const ms = step.method === "tasks/result" ? COURTESY_MS[step.method] : COURTESY_MS.other;
-    const reply = await within(call.exchange && step.wrong ? this.#patience.limit("", "hurried") : ms, call.reply);
+    const reply = await within(
+      call.exchange && step.wrong ? this.#patience.limit("", "hurried") : ms,
+      call.reply,
+    );
     if (reply) return reply;
     if (step.wrong) call.settle({ kind: "cancelled" });
     else call.cancel();

@@ -31,10 +31,15 @@ const MOST_CUT_CHARACTERS = 3;
 
 export function wordingOf(message: WireObject, framing: Framing | undefined, flaw: Flaw | undefined): string {
   const changed = flaw === undefined ? message : { ...message, ...CHANGES[flaw] };
-  const text = encodeJson(framing === "reordered" ? Object.fromEntries(Object.entries(changed).reverse()) : changed);
+  const text = encodeJson(
+    framing === "reordered" ? Object.fromEntries(Object.entries(changed).reverse()) : changed,
+  );
   if (framing === "spaced") return ` {\t${text.slice(1, -1)} } `;
   if (framing !== "escaped") return text;
-  return text.replace(/[/\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    /[/\u007f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Cuts inside the first few characters of several bytes, in the middle, and before the line's end. */

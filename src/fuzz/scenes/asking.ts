@@ -33,7 +33,11 @@ export function askingScenes({ revision }: Catalogue, { name }: Calls, seen: Req
     ...WRONG_STYLES.filter((answer) => stateless || answer !== "other state").map((answer) =>
       scene(`${name}: answer ${answer}`, [{ ...seen, answer }, check], "wrong"),
     ),
-    scene(`${name}: cancelled while asking`, [{ ...seen, answer: "none", pipelined: true }, pause(50, "news"), CANCEL, seen], "wrong"),
+    scene(
+      `${name}: cancelled while asking`,
+      [{ ...seen, answer: "none", pipelined: true }, pause(50, "news"), CANCEL, seen],
+      "wrong",
+    ),
   ];
   // Capabilities hold for one request only, so the one before must not count.
   const narrowed = (stateless ? lesserCapabilities(revision) : []).map((capabilities, index) =>

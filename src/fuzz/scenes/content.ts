@@ -17,7 +17,11 @@ const CURSORS = [UNKNOWN, "", "0", "-1", "999999", WIDE_TEXT];
 export function contentScenes(catalogue: Catalogue): Scene[] {
   const { prompts, resources, templates } = catalogue;
   return [
-    ...[...LISTS].flatMap(([method, [capability]]) => (declares(catalogue, capability) ? listScenes(method) : [scene(`${method}: undeclared`, [request(method)], "wrong")])),
+    ...[...LISTS].flatMap(([method, [capability]]) =>
+      declares(catalogue, capability)
+        ? listScenes(method)
+        : [scene(`${method}: undeclared`, [request(method)], "wrong")],
+    ),
     ...prompts.flatMap((prompt) => promptScenes(catalogue, prompt)),
     ...resources.map(({ key }) => scene(`read ${key}`, [read(key), read(key)])),
     ...templates.flatMap((template) => templateScenes(catalogue, template)),
@@ -43,7 +47,10 @@ function wordFor(name: string, word: string): string {
 }
 
 function listScenes(method: string): Scene[] {
-  const [next, same] = [request(method, undefined, { fill: "next-cursor" }), request(method, undefined, { fill: "same-cursor" })];
+  const [next, same] = [
+    request(method, undefined, { fill: "next-cursor" }),
+    request(method, undefined, { fill: "same-cursor" }),
+  ];
   return [
     scene(`${method}: every page, and the last again`, [...allPages(method), same]),
     scene(`${method}: a page twice`, [request(method, {}), next, same, next, request(method)]),
@@ -51,11 +58,21 @@ function listScenes(method: string): Scene[] {
   ];
 }
 
-function completionScenes(catalogue: Catalogue, label: string, ref: WireObject, names: readonly string[]): Scene[] {
+function completionScenes(
+  catalogue: Catalogue,
+  label: string,
+  ref: WireObject,
+  names: readonly string[],
+): Scene[] {
   if (inRange(catalogue.revision, { since: "2025-03-26" }) && !declares(catalogue, "completions")) return [];
-  const context = inRange(catalogue.revision, { since: "2025-06-18" }) ? { arguments: Object.fromEntries(names.map((name) => [name, wordFor(name, "a")])) } : undefined;
+  const context = inRange(catalogue.revision, { since: "2025-06-18" })
+    ? { arguments: Object.fromEntries(names.map((name) => [name, wordFor(name, "a")])) }
+    : undefined;
   return [...names, UNKNOWN].map((name) =>
-    scene(`${label}: complete ${name}`, [...BEGINNINGS.map((value) => complete(ref, name, value)), complete(ref, name, "", context)]),
+    scene(`${label}: complete ${name}`, [
+      ...BEGINNINGS.map((value) => complete(ref, name, value)),
+      complete(ref, name, "", context),
+    ]),
   );
 }
 
@@ -64,24 +81,36 @@ function promptScenes(catalogue: Catalogue, { key, definition }: Item): Scene[] 
   const names = listed.map(({ name }) => String(name));
   const required = listed.filter((argument) => argument.required === true).map(({ name }) => String(name));
   const get = (given: readonly string[], word: string): RequestStep =>
-    request("prompts/get", { name: key, arguments: Object.fromEntries(given.map((name) => [name, wordFor(name, word)])) });
+    request("prompts/get", {
+      name: key,
+      arguments: Object.fromEntries(given.map((name) => [name, wordFor(name, word)])),
+    });
   const label = `prompt ${key}`;
   return [
     scene(`${label}: fewest arguments`, [get(required, "a"), get([...required, UNKNOWN], "a")]),
     scene(`${label}: no arguments`, [request("prompts/get", { name: key }), get([], "")]),
-    ...(names.length === 0 ? [] : [...WORDS, LARGE_TEXT]).map((word, index) => scene(`${label}: word ${index}`, [get(names, word)])),
-    scene(`${label}: random`, fc.tuple(fc.subarray(names), anyText).map(([some, word]) => [get([...required, ...some], word)])),
+    ...(names.length === 0 ? [] : [...WORDS, LARGE_TEXT]).map((word, index) =>
+      scene(`${label}: word ${index}`, [get(names, word)]),
+    ),
+    scene(
+      `${label}: random`,
+      fc.tuple(fc.subarray(names), anyText).map(([some, word]) => [get([...required, ...some], word)]),
+    ),
     ...completionScenes(catalogue, label, { type: "ref/prompt", name: key }, names),
   ];
 }
 
 function templateScenes(catalogue: Catalogue, { key }: Item): Scene[] {
   const names = variablesOf(key);
-  const expanded = (word: string): RequestStep => read(expandTemplate(key, new Map(names.map((name) => [name, wordFor(name, word)]))));
+  const expanded = (word: string): RequestStep =>
+    read(expandTemplate(key, new Map(names.map((name) => [name, wordFor(name, word)]))));
   const label = `template ${key}`;
   return [
     ...WORDS.map((word, index) => scene(`${label}: word ${index}`, [expanded(word)])),
-    scene(`${label}: random`, fc.oneof(anyText, fc.nat(200).map(String)).map((word) => [expanded(word)])),
+    scene(
+      `${label}: random`,
+      fc.oneof(anyText, fc.nat(200).map(String)).map((word) => [expanded(word)]),
+    ),
     ...completionScenes(catalogue, label, { type: "ref/resource", uri: key }, names),
   ];
 }

@@ -38,11 +38,17 @@ export function httpScenes(catalogue: Catalogue, samples: readonly RequestStep[]
   const { revision } = catalogue;
   const check = followUp(revision);
   const missed = (step: RequestStep, headers: HeaderChanges): Scene =>
-    scene(`${step.method} ${String(step.params?.name)} with ${Object.entries(headers).join()}`, [wrongly(step, { headers }), check], "wrong");
+    scene(
+      `${step.method} ${String(step.params?.name)} with ${Object.entries(headers).join()}`,
+      [wrongly(step, { headers }), check],
+      "wrong",
+    );
   const versions = inRange(revision, { since: "2025-06-18" }) ? [UNKNOWN_VERSION, "", undefined] : [];
   const common = [
     ...LEGAL_HEADERS.map((headers, index) => scene(`headers ${index}`, [{ ...check, headers }])),
-    ...[...WRONG_HEADERS, ...versions.map((version) => ({ [HEADER.protocolVersion]: version }))].map((headers) => missed(check, headers)),
+    ...[...WRONG_HEADERS, ...versions.map((version) => ({ [HEADER.protocolVersion]: version }))].map(
+      (headers) => missed(check, headers),
+    ),
     scene("GET", [http("get"), check], "wrong"),
     scene("GET from a foreign origin", [http("get", { origin: FOREIGN_ORIGIN }), check], "wrong"),
     scene("PUT", [http("put"), check], "wrong"),
@@ -53,10 +59,16 @@ export function httpScenes(catalogue: Catalogue, samples: readonly RequestStep[]
       scene("DELETE", [http("delete"), check], "wrong"),
       missed(check, { [HEADER.protocolVersion]: LATEST_HANDSHAKE }),
       missed(check, { [HEADER.sessionId]: UNKNOWN }),
-      ...[check, ...samples].flatMap((step) => mirrorsOf(catalogue, step).flatMap((name) => [undefined, UNKNOWN].map((value) => missed(step, { [name]: value })))),
+      ...[check, ...samples].flatMap((step) =>
+        mirrorsOf(catalogue, step).flatMap((name) =>
+          [undefined, UNKNOWN].map((value) => missed(step, { [name]: value })),
+        ),
+      ),
     ];
   }
-  const calls = samples.filter(({ method }) => method === "tools/call").map((step) => inviting(catalogue, step));
+  const calls = samples
+    .filter(({ method }) => method === "tools/call")
+    .map((step) => inviting(catalogue, step));
   return [
     ...common,
     ...[undefined, UNKNOWN].map((id) => missed(check, { [HEADER.sessionId]: id })),

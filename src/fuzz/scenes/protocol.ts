@@ -25,7 +25,9 @@ const METAS: readonly WireObject[] = [
 export const anyDressing: fc.Arbitrary<(step: RequestStep) => RequestStep> = fc.oneof(
   fc.constantFrom(...IDS).map((id) => (step: RequestStep) => ({ id, ...step })),
   fc.constantFrom(...METAS).map((meta) => (step: RequestStep) => withMeta(step, meta)),
-  fc.constantFrom(...FRAMINGS.filter((each) => each !== "joined")).map((framing) => (step: RequestStep) => ({ framing, ...step })),
+  fc
+    .constantFrom(...FRAMINGS.filter((each) => each !== "joined"))
+    .map((framing) => (step: RequestStep) => ({ framing, ...step })),
 );
 
 /** `samples` holds one plain request for each method, tool and prompt. */
@@ -34,28 +36,63 @@ export function protocolScenes(catalogue: Catalogue, samples: readonly RequestSt
   const check = followUp(revision);
   const anyRequest = fc.constantFrom(check, ...samples);
   const pipeline = (more: Partial<RequestStep>): fc.Arbitrary<Step[]> =>
-    fc.array(anyRequest, { minLength: 2, maxLength: 5 }).map((steps) => [...steps.map((step) => ({ ...step, ...more })), check]);
+    fc
+      .array(anyRequest, { minLength: 2, maxLength: 5 })
+      .map((steps) => [...steps.map((step) => ({ ...step, ...more })), check]);
   const mixed = fc.array(fc.oneof(anyRequest, fc.constant(CANCEL)), { minLength: 3, maxLength: 6 });
   const unknown = request(`${UNKNOWN}/method`);
   return [
     ...IDS.map((id, index) => scene(`id ${index}`, [{ ...check, id }])),
-    ...IDS.map((id, index) => scene(`id ${index} elsewhere`, fc.constantFrom(unknown, ...samples).map((step) => [{ ...step, id }]))),
-    scene("ids that differ in type", [followUp(revision, { id: 2 ** 30, pipelined: true }), followUp(revision, { id: String(2 ** 30) })]),
-    ...METAS.map((meta, index) => scene(`metadata ${index}`, anyRequest.map((step) => [withMeta(step, meta)]))),
+    ...IDS.map((id, index) =>
+      scene(
+        `id ${index} elsewhere`,
+        fc.constantFrom(unknown, ...samples).map((step) => [{ ...step, id }]),
+      ),
+    ),
+    scene("ids that differ in type", [
+      followUp(revision, { id: 2 ** 30, pipelined: true }),
+      followUp(revision, { id: String(2 ** 30) }),
+    ]),
+    ...METAS.map((meta, index) =>
+      scene(
+        `metadata ${index}`,
+        anyRequest.map((step) => [withMeta(step, meta)]),
+      ),
+    ),
     // The id comes back, so it shows whether the text was read as it was sent.
-    ...FRAMINGS.map((framing) => scene(`framing ${framing}`, [{ ...check, id: `${framing} ${WIDE_TEXT}`, framing }, check])),
+    ...FRAMINGS.map((framing) =>
+      scene(`framing ${framing}`, [{ ...check, id: `${framing} ${WIDE_TEXT}`, framing }, check]),
+    ),
     scene("a large line", [withMeta(check, { [OWN_KEY]: LARGE_TEXT }), check]),
-    scene("a large line of wide characters", [withMeta(check, { [OWN_KEY]: WIDE_TEXT.repeat(30_000) }), check]),
-    scene("a line of more than a mebibyte", [withMeta(check, { [OWN_KEY]: LARGE_TEXT.repeat(16) }), check], "final"),
-    scene("a burst", [...Array.from({ length: BURST }, () => ({ ...check, pipelined: true as const })), check]),
+    scene("a large line of wide characters", [
+      withMeta(check, { [OWN_KEY]: WIDE_TEXT.repeat(30_000) }),
+      check,
+    ]),
+    scene(
+      "a line of more than a mebibyte",
+      [withMeta(check, { [OWN_KEY]: LARGE_TEXT.repeat(16) }), check],
+      "final",
+    ),
+    scene("a burst", [
+      ...Array.from({ length: BURST }, () => ({ ...check, pipelined: true as const })),
+      check,
+    ]),
     ...[0, 1, 2].flatMap((index) => [
       scene(`pipelined ${index}`, pipeline({ pipelined: true })),
       scene(`in one write ${index}`, pipeline({ framing: "joined" })),
       scene(`any sequence ${index}`, mixed),
     ]),
-    ...UNKNOWN_METHODS.map((method, index) => scene(`unknown method ${index}`, [request(method, undefined, index > 0 ? { wrong: true, pipelined: true } : {}), check], index > 0 ? "wrong" : "valid")),
+    ...UNKNOWN_METHODS.map((method, index) =>
+      scene(
+        `unknown method ${index}`,
+        [request(method, undefined, index > 0 ? { wrong: true, pipelined: true } : {}), check],
+        index > 0 ? "wrong" : "valid",
+      ),
+    ),
     scene("cancel what was answered", [check, CANCEL, check]),
-    ...notificationsOf(catalogue).map((each, index) => scene(`notification ${index}`, [{ kind: "notification", ...each }, check])),
+    ...notificationsOf(catalogue).map((each, index) =>
+      scene(`notification ${index}`, [{ kind: "notification", ...each }, check]),
+    ),
     ...levelScenes(catalogue),
     ...(PROFILES[revision].batches ? batchScenes(check, samples) : []),
   ];
@@ -63,7 +100,10 @@ export function protocolScenes(catalogue: Catalogue, samples: readonly RequestSt
 
 function notificationsOf({ revision, transport }: Catalogue): Invocation[] {
   if (isStateless(revision) && transport !== "stdio") return [];
-  const cancellations = [UNKNOWN, -7].map((requestId) => ({ method: "notifications/cancelled", params: { requestId, reason: WIDE_TEXT } }));
+  const cancellations = [UNKNOWN, -7].map((requestId) => ({
+    method: "notifications/cancelled",
+    params: { requestId, reason: WIDE_TEXT },
+  }));
   const unknown = { method: "notifications/mcp-referee/unknown" };
   if (isStateless(revision)) return [...cancellations, unknown];
   return [
@@ -79,10 +119,18 @@ function levelScenes(catalogue: Catalogue): Scene[] {
   const { revision } = catalogue;
   if (!declares(catalogue, "logging")) return [];
   const at = (level: string): RequestStep =>
-    isStateless(revision) ? withMeta(followUp(revision), { [META.logLevel]: level }) : request("logging/setLevel", { level });
+    isStateless(revision)
+      ? withMeta(followUp(revision), { [META.logLevel]: level })
+      : request("logging/setLevel", { level });
   return [
     scene("every log level", LOG_LEVELS.toReversed().map(at)),
-    ...["warn", ""].map((level) => scene(`log level "${level}"`, [{ ...at(level), wrong: true, pipelined: true }, followUp(revision)], "wrong")),
+    ...["warn", ""].map((level) =>
+      scene(
+        `log level "${level}"`,
+        [{ ...at(level), wrong: true, pipelined: true }, followUp(revision)],
+        "wrong",
+      ),
+    ),
   ];
 }
 
@@ -96,6 +144,11 @@ function batchScenes(check: RequestStep, samples: readonly RequestStep[]): Scene
     scene("a batch of notifications", batch(notice, notice)),
     scene("a batch with a notification", batch(check, notice, check)),
     scene("a batch with an unknown method", batch(request(`${UNKNOWN}/method`), check)),
-    scene("any batch", fc.array(fc.constantFrom(check, ...quick), { minLength: 2, maxLength: 4 }).map((members) => batch(...members))),
+    scene(
+      "any batch",
+      fc
+        .array(fc.constantFrom(check, ...quick), { minLength: 2, maxLength: 4 })
+        .map((members) => batch(...members)),
+    ),
   ];
 }

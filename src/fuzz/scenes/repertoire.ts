@@ -13,7 +13,12 @@ import { notifyingScenes, subscriptionScenes } from "./subscriptions.js";
 import { taskScenes } from "./tasks.js";
 import { callsOf, loggingScenes, progressScenes, toolScenes, type Calls } from "./tools.js";
 
-const ASKS: ReadonlySet<string> = new Set(["sampling/createMessage", "elicitation/create", "roots/list", "input_required"]);
+const ASKS: ReadonlySet<string> = new Set([
+  "sampling/createMessage",
+  "elicitation/create",
+  "roots/list",
+  "input_required",
+]);
 
 export class Repertoire {
   readonly catalogue: Catalogue;
@@ -29,13 +34,18 @@ export class Repertoire {
   constructor(catalogue: Catalogue) {
     const calls = catalogue.tools.map((tool) => callsOf(catalogue, tool));
     const samples = [
-      ...[...LISTS].flatMap(([method, [capability]]) => (declares(catalogue, capability) ? [request(method)] : [])),
+      ...[...LISTS].flatMap(([method, [capability]]) =>
+        declares(catalogue, capability) ? [request(method)] : [],
+      ),
       ...catalogue.resources.slice(0, 1).map(({ key }) => request("resources/read", { uri: key })),
       ...catalogue.prompts.slice(0, 1).map(({ key }) => request("prompts/get", { name: key, arguments: {} })),
       ...calls.map(({ plain }) => plain),
     ];
     this.catalogue = catalogue;
-    this.listing = [...(calls.length > 0 ? allPages("tools/list") : []), ...(catalogue.prompts.length > 0 ? allPages("prompts/list") : [])];
+    this.listing = [
+      ...(calls.length > 0 ? allPages("tools/list") : []),
+      ...(catalogue.prompts.length > 0 ? allPages("prompts/list") : []),
+    ];
     this.#calls = new Map(calls.map((each) => [each.name, each]));
     this.#add([
       ...calls.flatMap((each) => toolScenes(catalogue, each)),

@@ -18,7 +18,11 @@ export interface Scene {
   readonly needsCapabilities?: boolean;
 }
 
-export function scene(label: string, steps: readonly Step[] | fc.Arbitrary<readonly Step[]>, stage: SceneStage = "valid"): Scene {
+export function scene(
+  label: string,
+  steps: readonly Step[] | fc.Arbitrary<readonly Step[]>,
+  stage: SceneStage = "valid",
+): Scene {
   return { label, stage, steps: steps instanceof fc.Arbitrary ? steps : fc.constant(steps) };
 }
 

@@ -13,7 +13,8 @@ export const UNKNOWN_URI = `mcp-referee://unknown.invalid/${UNKNOWN}`;
 
 const subscribe = (uri: string): Step => request("resources/subscribe", { uri });
 const unsubscribe = (uri: string): Step => request("resources/unsubscribe", { uri });
-const listen = (notifications: WireObject): RequestStep => request("subscriptions/listen", { notifications }, { pipelined: true });
+const listen = (notifications: WireObject): RequestStep =>
+  request("subscriptions/listen", { notifications }, { pipelined: true });
 
 function watchable(catalogue: Catalogue): string[] {
   const resources = declares(catalogue, "resources", "subscribe") ? catalogue.resources : [];
@@ -21,7 +22,10 @@ function watchable(catalogue: Catalogue): string[] {
 }
 
 function everything(catalogue: Catalogue): WireObject {
-  return { ...Object.fromEntries(LIST_FILTERS.map((name) => [name, true])), resourceSubscriptions: watchable(catalogue) };
+  return {
+    ...Object.fromEntries(LIST_FILTERS.map((name) => [name, true])),
+    resourceSubscriptions: watchable(catalogue),
+  };
 }
 
 /** Plays `steps` while subscribed to all that the server offers. */
@@ -39,7 +43,11 @@ export function subscriptionScenes(catalogue: Catalogue): Scene[] {
     const all = listen(everything(catalogue));
     return [
       scene("listen: to nothing", [listen({}), CANCEL, check]),
-      scene("listen: to an unknown resource", [listen({ resourceSubscriptions: [UNKNOWN_URI] }), CANCEL, check]),
+      scene("listen: to an unknown resource", [
+        listen({ resourceSubscriptions: [UNKNOWN_URI] }),
+        CANCEL,
+        check,
+      ]),
       scene("listen: ended twice", [all, CANCEL, CANCEL, check]),
       scene("listen: again", [all, CANCEL, all, CANCEL, check]),
     ];
@@ -51,7 +59,10 @@ export function subscriptionScenes(catalogue: Catalogue): Scene[] {
       scene(`subscribe ${uri}: off first`, [off, on, read, off, read]),
       scene(`subscribe ${uri}: off twice`, [on, off, off]),
       scene(`subscribe ${uri}: on twice`, [on, on, off, on, off]),
-      scene(`subscribe ${uri}: any order`, fc.array(fc.constantFrom(on, off, read), { minLength: 3, maxLength: 6 })),
+      scene(
+        `subscribe ${uri}: any order`,
+        fc.array(fc.constantFrom(on, off, read), { minLength: 3, maxLength: 6 }),
+      ),
     ];
   });
 }
@@ -61,13 +72,23 @@ export function notifyingScenes(catalogue: Catalogue, name: string, seen: Reques
   const check = followUp(catalogue.revision);
   const uris = watchable(catalogue);
   if (!isStateless(catalogue.revision)) {
-    return uris.map((uri) => scene(`${name}: around ${uri}`, [subscribe(uri), seen, unsubscribe(uri), seen, check]));
+    return uris.map((uri) =>
+      scene(`${name}: around ${uri}`, [subscribe(uri), seen, unsubscribe(uri), seen, check]),
+    );
   }
-  const filters = [{}, ...LIST_FILTERS.flatMap((key) => [{ [key]: true }, { [key]: false }]), ...uris.map((uri) => ({ resourceSubscriptions: [uri] }))];
+  const filters = [
+    {},
+    ...LIST_FILTERS.flatMap((key) => [{ [key]: true }, { [key]: false }]),
+    ...uris.map((uri) => ({ resourceSubscriptions: [uri] })),
+  ];
   const all = listen(everything(catalogue));
   return [
-    ...filters.map((filter, index) => scene(`${name}: filter ${index}`, [listen(filter), seen, check, END_LISTENING])),
-    ...[0, "", "listen"].map((id) => scene(`${name}: listen as ${id}`, [{ ...all, id }, seen, check, END_LISTENING])),
+    ...filters.map((filter, index) =>
+      scene(`${name}: filter ${index}`, [listen(filter), seen, check, END_LISTENING]),
+    ),
+    ...[0, "", "listen"].map((id) =>
+      scene(`${name}: listen as ${id}`, [{ ...all, id }, seen, check, END_LISTENING]),
+    ),
     scene(`${name}: two listeners`, [all, listen({}), seen, check, END_LISTENING, END_LISTENING]),
     scene(`${name}: after listening`, [all, CANCEL, check, seen, check]),
   ];

@@ -22,7 +22,8 @@ function untilEnd(...between: Step[]): Step[] {
 /** `seen` is a call that makes a task. */
 export function taskScenes(catalogue: Catalogue, calls: Calls, seen: RequestStep): Scene[] {
   const stateless = isStateless(catalogue.revision);
-  const asTask = (step: RequestStep, task = {}): RequestStep => (stateless ? step : { ...step, params: { ...step.params, task } });
+  const asTask = (step: RequestStep, task = {}): RequestStep =>
+    stateless ? step : { ...step, params: { ...step.params, task } };
   const any = calls.any.map((step) => asTask(step));
   const made = asTask(seen);
   const stop = stateless || declares(catalogue, "tasks", "cancel") ? [STOP] : [];
@@ -35,14 +36,35 @@ export function taskScenes(catalogue: Catalogue, calls: Calls, seen: RequestStep
   const moves = fc.constantFrom<Step>(GET, pause(30, "task"), stateless ? UPDATE : RESULT, ...stop);
   return [
     named("to its end", [inviting(catalogue, made), GET, ...finish, GET, ...list, ...stop, GET]),
-    named("cancelled", [inviting(catalogue, made), ...stop, GET, pause(150), GET, ...stop, ...(stateless ? [] : [RESULT])]),
-    named("in any order", fc.tuple(any, fc.array(moves, { minLength: 2, maxLength: 5 })).map(([call, rest]) => [call, ...rest])),
-    named("answered", fc.tuple(any, fc.constantFrom(undefined, ...LEGAL_STYLES)).map(([call, answer]) =>
-      [call, ...finish].map((step) => (step.kind === "request" ? { ...step, answer } : step)),
-    )),
+    named("cancelled", [
+      inviting(catalogue, made),
+      ...stop,
+      GET,
+      pause(150),
+      GET,
+      ...stop,
+      ...(stateless ? [] : [RESULT]),
+    ]),
+    named(
+      "in any order",
+      fc.tuple(any, fc.array(moves, { minLength: 2, maxLength: 5 })).map(([call, rest]) => [call, ...rest]),
+    ),
+    named(
+      "answered",
+      fc
+        .tuple(any, fc.constantFrom(undefined, ...LEGAL_STYLES))
+        .map(([call, answer]) =>
+          [call, ...finish].map((step) => (step.kind === "request" ? { ...step, answer } : step)),
+        ),
+    ),
     ...(stateless
       ? [
-          named("watched", [made, request("subscriptions/listen", undefined, { fill: "task-filter", pipelined: true }), ...finish, { kind: "cancel", of: "subscription" }]),
+          named("watched", [
+            made,
+            request("subscriptions/listen", undefined, { fill: "task-filter", pipelined: true }),
+            ...finish,
+            { kind: "cancel", of: "subscription" },
+          ]),
           named("undeclared", [made, withCapabilities(GET, {}), withCapabilities(made, {})]),
         ]
       : [

@@ -23,7 +23,9 @@ export interface Calls {
 }
 
 export function callsOf(catalogue: Catalogue, { key: name, definition }: Item): Calls {
-  const hasTasks = inRange(catalogue.revision, { since: "2025-11-25", until: "2025-11-25" }) && declares(catalogue, "tasks", "requests", "tools", "call");
+  const hasTasks =
+    inRange(catalogue.revision, { since: "2025-11-25", until: "2025-11-25" }) &&
+    declares(catalogue, "tasks", "requests", "tools", "call");
   const support = hasTasks ? member(definition.execution, "taskSupport") : undefined;
   const call = (input: unknown): RequestStep =>
     request("tools/call", { name, arguments: input, ...(support === "required" && { task: {} }) });
@@ -32,7 +34,12 @@ export function callsOf(catalogue: Catalogue, { key: name, definition }: Item): 
   const given = catalogue.toolArguments.get(name);
   const plain = asObject(shapes[0]?.plain) ?? {};
   const overGiven = (input: WireObject): WireObject =>
-    Object.fromEntries(Object.entries({ ...given, ...input }).map(([key, value]) => [key, value === member(plain, key) ? (member(given, key) ?? value) : value]));
+    Object.fromEntries(
+      Object.entries({ ...given, ...input }).map(([key, value]) => [
+        key,
+        value === member(plain, key) ? (member(given, key) ?? value) : value,
+      ]),
+    );
   return {
     name,
     plain: call(given ?? plain),
@@ -43,8 +50,15 @@ export function callsOf(catalogue: Catalogue, { key: name, definition }: Item): 
 }
 
 /** Invites all that a call may send along the way. */
-export function inviting(catalogue: Catalogue, step: RequestStep, progressToken: string | number = 1): RequestStep {
-  return withMeta(step, { progressToken, ...(isStateless(catalogue.revision) && { [META.logLevel]: "debug" }) });
+export function inviting(
+  catalogue: Catalogue,
+  step: RequestStep,
+  progressToken: string | number = 1,
+): RequestStep {
+  return withMeta(step, {
+    progressToken,
+    ...(isStateless(catalogue.revision) && { [META.logLevel]: "debug" }),
+  });
 }
 
 export function toolScenes(catalogue: Catalogue, calls: Calls): Scene[] {
@@ -52,7 +66,8 @@ export function toolScenes(catalogue: Catalogue, calls: Calls): Scene[] {
   const invited = inviting(catalogue, plain);
   const started = { ...invited, pipelined: true } as const;
   const check = followUp(catalogue.revision);
-  const maybeInvited = (step: RequestStep): fc.Arbitrary<RequestStep[]> => fc.constantFrom([step], [inviting(catalogue, step)]);
+  const maybeInvited = (step: RequestStep): fc.Arbitrary<RequestStep[]> =>
+    fc.constantFrom([step], [inviting(catalogue, step)]);
   return [
     scene(`${name}: plain`, [plain]),
     scene(`${name}: with progress`, [invited, pause(5), check]),
@@ -71,7 +86,9 @@ export function toolScenes(catalogue: Catalogue, calls: Calls): Scene[] {
 /** For a call that was seen to report progress. */
 export function progressScenes(catalogue: Catalogue, { name }: Calls, seen: RequestStep): Scene[] {
   const late = [pause(30), followUp(catalogue.revision)];
-  return TOKENS.map((token, index) => scene(`${name}: token ${index}`, [inviting(catalogue, seen, token), ...(index === 0 ? late : [])]));
+  return TOKENS.map((token, index) =>
+    scene(`${name}: token ${index}`, [inviting(catalogue, seen, token), ...(index === 0 ? late : [])]),
+  );
 }
 
 /** For a call that was seen to log. */
@@ -79,7 +96,9 @@ export function loggingScenes({ revision }: Catalogue, { name }: Calls, seen: Re
   return LOG_LEVELS.map((level) =>
     scene(
       `${name}: level ${level}`,
-      isStateless(revision) ? [withMeta(seen, { [META.logLevel]: level }), seen] : [request("logging/setLevel", { level }), seen, request("logging/setLevel", { level: "debug" })],
+      isStateless(revision)
+        ? [withMeta(seen, { [META.logLevel]: level }), seen]
+        : [request("logging/setLevel", { level }), seen, request("logging/setLevel", { level: "debug" })],
     ),
   );
 }

@@ -28,11 +28,14 @@ function arbitraryOfOne(shape: Shape): fc.Arbitrary<unknown> {
 
 function anyNumber(shape: Shape): fc.Arbitrary<unknown> {
   const { low, high } = boundsOf(shape);
-  const known = [low, high, ...INTEGERS].filter((value) => Number.isFinite(value) && value >= low && value <= high);
+  const known = [low, high, ...INTEGERS].filter(
+    (value) => Number.isFinite(value) && value >= low && value <= high,
+  );
   const samples = fc.constantFrom(shape.plain, ...known);
   const [min, max] = [Math.ceil(Math.max(low, -WIDEST)), Math.floor(Math.min(high, WIDEST))];
   if (min > max) return samples;
-  const between = shape.type === "integer" ? fc.integer({ min, max }) : fc.double({ min, max: max + 0, noNaN: true });
+  const between =
+    shape.type === "integer" ? fc.integer({ min, max }) : fc.double({ min, max: max + 0, noNaN: true });
   return fc.oneof(samples, between);
 }
 
@@ -49,5 +52,7 @@ function anyObject({ schema, plain, properties }: Shape): fc.Arbitrary<unknown> 
     const entry = arbitraryOf(shapes).map((value) => [[name, value] as const]);
     return required.has(name) ? entry : fc.oneof(fc.constant([]), entry);
   });
-  return fc.tuple(...members).map((entries) => ({ ...asObject(plain), ...Object.fromEntries(entries.flat()) }));
+  return fc
+    .tuple(...members)
+    .map((entries) => ({ ...asObject(plain), ...Object.fromEntries(entries.flat()) }));
 }

@@ -21,13 +21,18 @@ export function edgesOf(shapes: readonly Shape[]): unknown[] {
 /** One from each list in turn, so that cutting the result short is fair to all. */
 export function interleave<T>(lists: readonly (readonly T[])[]): T[] {
   const longest = Math.max(0, ...lists.map(({ length }) => length));
-  return Array.from({ length: longest }, (_, index) => lists.flatMap((list) => list.slice(index, index + 1))).flat();
+  return Array.from({ length: longest }, (_, index) =>
+    lists.flatMap((list) => list.slice(index, index + 1)),
+  ).flat();
 }
 
 function edgesOfOne(shape: Shape): unknown[] {
   const { schema, type, plain } = shape;
   if (shape.isFixed) return [plain];
-  const strangers = OF_EACH_TYPE.filter((value) => value === null || typeof value !== typeof plain).slice(0, 3);
+  const strangers = OF_EACH_TYPE.filter((value) => value === null || typeof value !== typeof plain).slice(
+    0,
+    3,
+  );
   if ("const" in schema) return [plain, "other"];
   if (isArray(schema.enum)) return [...schema.enum, "other", "", ...strangers];
   if (type === "object") return [...objectEdges(shape), ...strangers];
@@ -80,13 +85,23 @@ function arrayEdges({ schema, plain, items }: Shape): unknown[] {
   const rest = filled(Math.min(Math.max(least - 1, 0), LONGEST_LIST));
   const varied = edgesOf(items);
   const doubled = varied.filter((item) => typeof item === "number").slice(0, 4);
-  return [...sized, ...varied.map((item) => [item, ...rest]), ...doubled.map((item) => [item, item, ...rest])];
+  return [
+    ...sized,
+    ...varied.map((item) => [item, ...rest]),
+    ...doubled.map((item) => [item, item, ...rest]),
+  ];
 }
 
 function objectEdges({ plain, properties }: Shape): unknown[] {
   const least = asObject(plain) ?? {};
-  const all = Object.fromEntries([...properties].flatMap(([name, [first]]) => (first ? [[name, first.plain]] : [])));
-  const without = Object.keys(least).map((name) => Object.fromEntries(Object.entries(least).filter(([key]) => key !== name)));
-  const varied = [...properties].map(([name, shapes]) => edgesOf(shapes).map((value) => ({ ...least, [name]: value })));
+  const all = Object.fromEntries(
+    [...properties].flatMap(([name, [first]]) => (first ? [[name, first.plain]] : [])),
+  );
+  const without = Object.keys(least).map((name) =>
+    Object.fromEntries(Object.entries(least).filter(([key]) => key !== name)),
+  );
+  const varied = [...properties].map(([name, shapes]) =>
+    edgesOf(shapes).map((value) => ({ ...least, [name]: value })),
+  );
   return [least, { ...least, ...all }, { ...least, unexpected: true }, ...without, ...interleave(varied)];
 }

@@ -5,7 +5,8 @@ import { LARGE } from "../script.js";
 
 /** Characters of two, three and four bytes. */
 export const WIDE_TEXT = "é€𝒳";
-export const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
+export const PIXEL =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 export const UNKNOWN = "mcp-referee-unknown";
 export const UNKNOWN_VERSION = "1900-01-01";
 /** A `_meta` key that is legal and means nothing to any server. */
@@ -25,7 +26,16 @@ export const INTEGERS: readonly number[] = [
   ...[2 ** 31 - 1, 2 ** 31, -(2 ** 31) - 1, 2 ** 32, Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER],
 ];
 
-export const FRACTIONS: readonly number[] = [0.5, -0.5, 0.1, 1e-7, 1e21, Number.MIN_VALUE, Number.MAX_VALUE, -Number.MAX_VALUE];
+export const FRACTIONS: readonly number[] = [
+  0.5,
+  -0.5,
+  0.1,
+  1e-7,
+  1e21,
+  Number.MIN_VALUE,
+  Number.MAX_VALUE,
+  -Number.MAX_VALUE,
+];
 
 export const OF_EACH_TYPE: readonly unknown[] = [null, true, 7, 1.5, "text", [], {}];
 
@@ -36,7 +46,16 @@ export const IDS: readonly Key[] = [
   ...["6f1c2b9e-4d0a-4e57-9a83-2c5d7e1f0b46", "i".repeat(2000)],
 ];
 
-export const TOKENS: readonly (string | number)[] = [1, "token", 0, "", "7", -1, WIDE_TEXT, Number.MAX_SAFE_INTEGER];
+export const TOKENS: readonly (string | number)[] = [
+  1,
+  "token",
+  0,
+  "",
+  "7",
+  -1,
+  WIDE_TEXT,
+  Number.MAX_SAFE_INTEGER,
+];
 
 export const anyText: fc.Arbitrary<string> = fc.oneof(
   fc.constantFrom(...TEXTS.filter((text) => text.length < LARGE)),

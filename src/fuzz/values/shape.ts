@@ -64,7 +64,8 @@ function shapeOf(schema: WireObject, name: string, depth: number, walk: Walk): S
   const isList = type === "array" && !isDeep && !isArray(schema.items) && schema.prefixItems === undefined;
   const items = isList ? shapesAt(schema.items, name, depth + 1, walk) : [];
   const isAddress =
-    type === "string" && (isAddressName(name) || /\.invalid|^192\.0\.2|^2001:db8/.test(exampleString(schema, name)));
+    type === "string" &&
+    (isAddressName(name) || /\.invalid|^192\.0\.2|^2001:db8/.test(exampleString(schema, name)));
   const example = exampleAt(schema, name, walk);
   // A default may be a long wait, so each number that sets one is spelled out.
   const waits = [...properties].filter(([, [first]]) => first?.schema.isWait === true);
@@ -88,7 +89,13 @@ function withBriefWait(schema: WireObject, name: string, { waits }: Walk): WireO
   if (!kind) return schema;
   const least = numberAt(schema, "minimum") ?? (numberAt(schema, "exclusiveMinimum") ?? -1) + 1;
   const maximum = Math.min(numberAt(schema, "maximum") ?? Infinity, Math.max(LONGEST[kind], least));
-  return { ...schema, maximum, default: kind === "time" ? least : undefined, examples: undefined, isWait: true };
+  return {
+    ...schema,
+    maximum,
+    default: kind === "time" ? least : undefined,
+    examples: undefined,
+    isWait: true,
+  };
 }
 
 function branchesOf(source: unknown, walk: Walk, hops: number): WireObject[] {
@@ -102,7 +109,8 @@ function branchesOf(source: unknown, walk: Walk, hops: number): WireObject[] {
     ...[anyOf, oneOf].filter(isArray).map((union) => union.slice(0, MOST_BRANCHES).flatMap(expand)),
   ];
   return factors.reduce<WireObject[]>(
-    (merged, factor) => merged.flatMap((left) => factor.map((right) => merge(left, right))).slice(0, MOST_BRANCHES),
+    (merged, factor) =>
+      merged.flatMap((left) => factor.map((right) => merge(left, right))).slice(0, MOST_BRANCHES),
     [own],
   );
 }

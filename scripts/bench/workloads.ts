@@ -1,0 +1,58 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Outcome } from "../../src/engine/result.js";
+import { HAR, writeCapture, type Capture, type Layout } from "./captures.js";
+import {
+  callsWithUuids,
+  faultyCalls,
+  httpSessions,
+  imageCalls,
+  smallCalls,
+  statelessCalls,
+  type Traffic,
+} from "./traffic.js";
+
+export const MB = 1e6;
+
+export interface Workload {
+  readonly title: string;
+  /** The size at which it is compared with the floor. */
+  readonly bytes: number;
+  readonly verdict: Outcome;
+  /** The floor reads lines, so it cannot read this. */
+  readonly isDocument?: boolean;
+  write(path: string, bytes: number): Capture;
+}
+
+const SMALL_FILE_BYTES = 10_000;
+
+function file(title: string, traffic: () => Traffic, layout?: Layout): Workload {
+  return {
+    title,
+    bytes: 100 * MB,
+    verdict: "pass",
+    write: (path, bytes) => writeCapture(path, traffic(), { bytes }, layout),
+  };
+}
+
+function writeFolder(path: string, total: number): Capture {
+  mkdirSync(path);
+  const captures = Array.from({ length: Math.ceil(total / SMALL_FILE_BYTES) }, (_, at) =>
+    writeCapture(join(path, `${at}.jsonl`), at % 2 ? statelessCalls() : smallCalls(), {
+      bytes: SMALL_FILE_BYTES,
+    }),
+  );
+  const sum = (name: "bytes" | "messages"): number => captures.reduce((all, each) => all + each[name], 0);
+  return { path, bytes: sum("bytes"), messages: sum("messages") };
+}
+
+export const WORKLOADS = {
+  small: file("Small stdio calls, 2025-11-25", smallCalls),
+  stateless: file("Small stdio calls, 2026-07-28", statelessCalls),
+  uuids: file("Small stdio calls, UUIDs as ids", callsWithUuids),
+  http: file("HTTP, 200 sessions at a time", () => httpSessions(200, 20)),
+  images: file("Base64 images of 1 MB", () => imageCalls(0.75 * MB)),
+  har: { ...file("HAR, 200 sessions at a time", () => httpSessions(200, 20), HAR), isDocument: true },
+  faulty: { ...file("Every call faulty", faultyCalls), verdict: "fail" },
+  files: { title: "Files of 10 kB", bytes: 10 * MB, verdict: "pass", write: writeFolder },
+} as const satisfies Record<string, Workload>;

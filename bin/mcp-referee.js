@@ -1,4 +1,3 @@
 #!/usr/bin/env node
-import { main } from "../dist/cli.js";
-
-await main(process.argv.slice(2));
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- load.js says why this is CommonJS
+require("./load.js").loadCommand().main(process.argv.slice(2));

@@ -1,33 +1,94 @@
-/** Builds dist/: the command, the library and its subpath entries, in chunks that load on demand. */
+/** Builds dist/: the command as one script with its compiled code, and the library in chunks that load on demand. */
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { relative } from "node:path";
+import { build, type BuildOptions, type Plugin } from "esbuild";
 import { compileContracts } from "./compile-contracts.js";
 import { writeNotices } from "./notices.js";
 
-/** Loaded only by the commands that need them. All else is bundled, which halves the start-up time. */
-const EXTERNAL = ["cross-spawn", "eventsource-parser", "fast-check", "stream-json", "stream-json/*"];
+const COMMON = {
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  legalComments: "none",
+  metafile: true,
+  logLevel: "warning",
+} as const satisfies BuildOptions;
+
+/** Loaded from node_modules, and only by the commands that need them. */
+const EXTERNAL = ["cross-spawn", "fast-check"];
+
+/** The code that these run through is stored compiled. More would take longer to load than it saves. */
+const WARM_UP = [
+  "corpus/tools/bad-arguments-are-tool-error.fail.jsonl",
+  "corpus/tools/bad-arguments-are-tool-error.fail.stateless.jsonl",
+  "corpus/contracts/result-matches-method.fail.jsonl",
+];
+
+/** yargs needs string-width only to lay out help, but importing it loads Unicode's tables of graphemes. */
+const lazyStringWidth: Plugin = {
+  name: "lazy-string-width",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^string-width$/ }, ({ kind, resolveDir }) =>
+      kind === "import-statement"
+        ? { namespace: "lazy", path: relative(".", resolveDir), pluginData: resolveDir }
+        : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ pluginData }) => ({
+      contents: 'export default (...args) => require("string-width").default(...args);',
+      resolveDir: pluginData,
+    }));
+  },
+};
+
+function buildLibrary() {
+  return build({
+    ...COMMON,
+    entryPoints: { index: "src/index.ts", sdk: "src/testing/sdk.ts", vitest: "src/testing/vitest.ts" },
+    outdir: "dist",
+    format: "esm",
+    splitting: true,
+    external: [...EXTERNAL, "eventsource-parser", "stream-json", "stream-json/*"],
+  });
+}
+
+/** The script is one function, which bin/load.js calls. A module that is imported lazily still runs lazily. */
+function buildCommand() {
+  return build({
+    ...COMMON,
+    entryPoints: ["src/cli/main.ts"],
+    outfile: "dist/cli.cjs",
+    format: "cjs",
+    external: EXTERNAL,
+    banner: {
+      js: '(function (require, __filename) { "use strict"; const module = {}, __url = require("node:url").pathToFileURL(__filename).href;',
+    },
+    footer: { js: "return module.exports; })" },
+    define: { "import.meta.url": "__url" },
+    supported: { "dynamic-import": false },
+    plugins: [lazyStringWidth],
+  });
+}
+
+/** Checks a few transcripts, so that the stored code includes the functions that `check` calls. */
+function cacheCode(): void {
+  const program = `
+    const { main, saveCode } = require("./bin/load.js").loadCommand();
+    main(process.argv.slice(1)).then(() => { saveCode(); process.exitCode = 0; });`;
+  execFileSync(process.execPath, ["-e", program, "check", ...WARM_UP], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+}
 
 await compileContracts();
 if (existsSync("dist")) {
   for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
 }
-const entries = {
-  cli: "src/cli/main.ts",
-  index: "src/index.ts",
-  sdk: "src/testing/sdk.ts",
-  vitest: "src/testing/vitest.ts",
-};
-const { metafile } = await build({
-  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  external: EXTERNAL,
-  legalComments: "none",
-  metafile: true,
-  logLevel: "warning",
-});
-writeNotices(Object.keys(metafile.inputs), "dist/THIRD-PARTY-NOTICES.txt");
+const builds = await Promise.all([buildLibrary(), buildCommand()]);
+writeNotices(
+  builds
+    .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+    .filter((input) => !input.startsWith("lazy:")),
+  "dist/THIRD-PARTY-NOTICES.txt",
+);
+cacheCode();

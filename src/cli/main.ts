@@ -29,8 +29,12 @@ export const COMMANDS: readonly Command[] = [
 const WRONG_CALL = 2;
 const OWN_FAULT = 3;
 
+/** Thrown to leave yargs with the parsed call. Once a handler returns, yargs lays out the whole help, unasked. */
+class Parsed {
+  constructor(readonly run: () => Promise<number>) {}
+}
+
 async function run(words: readonly string[]): Promise<number> {
-  let chosen: (() => Promise<number>) | undefined;
   const names = COMMANDS.map(({ usage }) => usage.split(" ")[0] ?? "");
   const [first] = words;
   if (first !== undefined && !first.startsWith("-") && first !== "help" && !names.includes(first)) {
@@ -58,15 +62,17 @@ async function run(words: readonly string[]): Promise<number> {
         : new UsageError(`${message || error.message}\nSee "${help}".`);
     });
   for (const command of COMMANDS) {
-    parser.command(
-      command.usage,
-      command.summary,
-      command.flags,
-      (args) => void (chosen = () => command.run(args)),
-    );
+    parser.command(command.usage, command.summary, command.flags, (args) => {
+      throw new Parsed(() => command.run(args));
+    });
   }
-  await parser.parseAsync();
-  return chosen ? chosen() : 0;
+  try {
+    await parser.parseAsync();
+    return 0;
+  } catch (thrown) {
+    if (thrown instanceof Parsed) return thrown.run();
+    throw thrown;
+  }
 }
 
 function explainFailure(error: unknown): number {

@@ -22,14 +22,21 @@ const CAPABILITIES = { tools: {} };
 const CACHE_HINTS = { ttlMs: 60_000, cacheScope: "public" };
 const WORDS = "harbour signal winter ledger orbit meadow copper lantern café summit river archive".split(" ");
 
-const object = (properties: Body): Body => ({ type: "object", properties, required: Object.keys(properties) });
+const object = (properties: Body): Body => ({
+  type: "object",
+  properties,
+  required: Object.keys(properties),
+});
 
 /** Every call is checked against an input schema, and every second result against an output schema. */
 const TOOLS = [
   {
     name: "search",
     description: "Finds notes.",
-    inputSchema: object({ query: { type: "string", minLength: 1 }, limit: { type: "integer", maximum: 100 } }),
+    inputSchema: object({
+      query: { type: "string", minLength: 1 },
+      limit: { type: "integer", maximum: 100 },
+    }),
   },
   {
     name: "forecast",
@@ -107,7 +114,8 @@ export const smallCalls = (): Traffic =>
 
 export const callsWithUuids = (): Traffic =>
   afterHandshake((_, random) => {
-    const hex = (digits: number): string => Array.from({ length: digits }, () => random(16).toString(16)).join("");
+    const hex = (digits: number): string =>
+      Array.from({ length: digits }, () => random(16).toString(16)).join("");
     return turn([8, 4, 4, 4, 12].map(hex).join("-"), "tools/call", ...toolCall(random));
   });
 

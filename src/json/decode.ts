@@ -13,6 +13,7 @@ export type Decoded =
   | { readonly status: "over-budget"; readonly budget: BudgetName };
 
 const NOT_JSON: Decoded = { status: "not-json" };
+const SHORTEST_MEMBER = '"":0,'.length;
 
 /**
  * Parses untrusted JSON within the budgets. Large integers stay exact for `keyAt`, and repeated member
@@ -27,8 +28,7 @@ export function decodeJson(text: string, budgets: Budgets, wrappers = 0): Decode
   } catch {
     return NOT_JSON;
   }
-  // Text as short as its value can be has no room for a repeated name, which spares most lines the scan.
-  if (scan === undefined && shortestLength(value) !== text.length) scan = scanJson(text, budgets, wrappers);
+  if (scan === undefined && mayHideMore(text, value)) scan = scanJson(text, budgets, wrappers);
   if (typeof scan !== "object" || (!scan.hasLongNumber && scan.members === countMembers(value))) {
     return { status: "ok", value, repeatedMembers: undefined };
   }
@@ -55,6 +55,17 @@ function isTooShortToOverspend(length: number, budgets: Budgets): boolean {
   );
 }
 
+/** Compact text has no room for a repeated name beside its value, which spares most lines the scan. */
+function mayHideMore(text: string, value: unknown): boolean {
+  let room = text.length - shortestLength(value);
+  // Each escape is at least one character longer than what it stands for.
+  for (let at = 0; room >= SHORTEST_MEMBER; at += 2, room--) {
+    at = text.indexOf("\\", at);
+    if (at === -1) return true;
+  }
+  return Number.isNaN(room);
+}
+
 /** A lower bound on the length of any JSON text for `value`; NaN if it holds an integer that may be rounded. */
 function shortestLength(value: unknown): number {
   if (typeof value === "string") return value.length + 2;
@@ -69,7 +80,8 @@ function shortestLength(value: unknown): number {
 function shortestNumber(value: number): number {
   if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return NaN;
   // A fraction, or a multiple of 1000, may be shorter with an exponent.
-  if (!Number.isInteger(value) || value % 1000 === 0) return 1;
+  if (!Number.isInteger(value)) return "0.5".length;
+  if (value % 1000 === 0) return 1;
   let length = value < 0 ? 2 : 1;
   for (let bound = 10; bound <= Math.abs(value); bound *= 10) length++;
   return length;

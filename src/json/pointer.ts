@@ -2,14 +2,20 @@ import { isArray, member } from "./value.js";
 
 /** Extends a JSON Pointer (RFC 6901) by one member name or index. */
 export function childPointer(parent: string, name: string | number): string {
-  return `${parent}/${String(name).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  const isPlain = typeof name === "number" || !(name.includes("~") || name.includes("/"));
+  return `${parent}/${isPlain ? name : name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 
 export function pointerSegments(pointer: string): string[] {
-  return pointer
-    .split("/")
-    .slice(1)
-    .map((segment) => segment.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const segments: string[] = [];
+  // `split` takes several times as long on a string that was just built.
+  for (let start = pointer.indexOf("/"); start !== -1;) {
+    const end = pointer.indexOf("/", start + 1);
+    const segment = pointer.slice(start + 1, end === -1 ? undefined : end);
+    segments.push(segment.includes("~") ? segment.replaceAll("~1", "/").replaceAll("~0", "~") : segment);
+    start = end;
+  }
+  return segments;
 }
 
 export function childAt(value: unknown, segment: string): unknown {

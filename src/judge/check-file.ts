@@ -1,4 +1,5 @@
-import { createReadStream } from "node:fs";
+import { closeSync, createReadStream, openSync, readSync, statSync } from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import type { Engine, Observer } from "../engine/engine.js";
 import type { ValidatorOptions } from "../engine/options.js";
 import type { FileReport } from "../engine/result.js";
@@ -15,9 +16,27 @@ export interface CheckOptions extends ValidatorOptions {
 
 type Chunks = AsyncIterable<Uint8Array>;
 
-/** Opens the file only once it is iterated. */
-export function fileChunks(path: string): Chunks {
-  return { [Symbol.asyncIterator]: () => createReadStream(path)[Symbol.asyncIterator]() };
+const CHUNK_BYTES = 256 * 1024;
+
+/**
+ * Opens the file only once it is iterated. A regular file is read without the thread pool, whose round trips
+ * cost more than the reads. A chunk is valid only until the next is asked for.
+ */
+export async function* fileChunks(path: string): Chunks {
+  const stats = statSync(path);
+  // A pipe can block for as long as its writer likes.
+  if (!stats.isFile()) return yield* createReadStream(path);
+  const buffer = Buffer.allocUnsafe(Math.min(Math.max(stats.size + 1, 4096), CHUNK_BYTES));
+  const descriptor = openSync(path, "r");
+  try {
+    for (let length; (length = readSync(descriptor, buffer)) > 0;) {
+      yield buffer.subarray(0, length);
+      // The caller's timers and signal handlers get their turn.
+      await setImmediate();
+    }
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Judges a capture file in any supported format. An unreadable file gives `incomplete`; it does not throw. */

@@ -1,0 +1,33 @@
+// Usage:
+//
+//	interop server (stdio | http)
+//	interop client REVISION (stdio CMD... | http URL | sse URL)
+package main
+
+import (
+	"context"
+	"log"
+	"os"
+)
+
+const indexURI = "note://index"
+
+func main() {
+	log.SetFlags(0)
+	if os.Args[1] == "server" {
+		check(serve(context.Background(), os.Args[2]))
+	} else {
+		visit(context.Background(), os.Args[2], os.Args[3], os.Args[4:])
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

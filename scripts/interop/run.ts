@@ -1,0 +1,116 @@
+/** `npm run interop`: puts the official SDKs before the referee. See docs/interop.md. */
+import { mkdirSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join, relative } from "node:path";
+import { parseArgs } from "node:util";
+import type { FileReport } from "../../src/engine/result.js";
+import { plural } from "../../src/json/describe.js";
+import { fuzzJobs, pairJobs, probeJobs, TRANSCRIPTS, type Job } from "./jobs.js";
+import { Ledger, type Sighting } from "./ledger.js";
+import { installPublished, PUBLISHED_JOBS } from "./published.js";
+import { SDKS } from "./sdks.js";
+
+const TARGETS = [...new Set(SDKS.map(({ language }) => language)), "published"];
+const USAGE = `Usage: npm run interop -- [${TARGETS.join("|")}]... [--fuzz] [--only TEXT]`;
+
+function readArguments() {
+  try {
+    const options = { fuzz: { type: "boolean" }, only: { type: "string" } } as const;
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    const unknown = positionals.find((name) => !TARGETS.includes(name));
+    if (unknown !== undefined) throw new Error(`There is no target "${unknown}".`);
+    return { ...values, targets: positionals.length > 0 ? positionals : TARGETS };
+  } catch (error) {
+    throw new Error(`${(error as Error).message}\n${USAGE}`, { cause: error });
+  }
+}
+
+/** A server that serves a made-up version is charged with that, and no rule could judge its answer further. */
+function problemsOf({ problems, findings }: FileReport): string[] {
+  const isCharged = (line?: number) =>
+    findings.some((each) => each.severity === "error" && each.line === line);
+  return problems
+    .filter(({ code, line }) => code !== "unknown-revision" || !isCharged(line))
+    .map(({ code, message }) => `${code}: ${message}`);
+}
+
+/** Why the reports do not show all that the job set out to do. */
+function gapsOf(job: Job, reports: readonly FileReport[]): string[] {
+  const spoken = reports.flatMap(({ sessions }) => sessions.map(({ revision }) => revision));
+  return [
+    ...reports.flatMap(problemsOf),
+    ...job.revisions.filter((each) => !spoken.includes(each)).map((each) => `No session spoke ${each}.`),
+  ];
+}
+
+async function perform(job: Job, ledger: Ledger): Promise<{ passed: boolean; messages: number }> {
+  const output = join(TRANSCRIPTS, job.name.startsWith("fuzz.") ? job.name : `${job.name}.jsonl`);
+  rmSync(output, { force: true, recursive: true });
+  let reports: FileReport[] = [];
+  let troubles: string[];
+  try {
+    reports = await job.run(output);
+    troubles = gapsOf(job, reports);
+  } catch (error) {
+    troubles = [(error as Error).message];
+  }
+  if (reports.filter((report) => ledger.enter(job, report)).length > 0)
+    troubles.push("It has errors that are in no baseline.");
+  console.log([`${troubles.length > 0 ? "FAIL" : "ok  "} ${job.name}`, ...troubles].join("\n     "));
+  return {
+    passed: troubles.length === 0,
+    messages: reports.reduce((sum, { counts }) => sum + counts.messages, 0),
+  };
+}
+
+function describe({ party, finding, path, isKnown, jobs }: Sighting): string {
+  const { severity, key, message, line, spec } = finding;
+  const head = `${isKnown ? "known" : "NEW  "} ${party} ${severity}: ${key} (${plural(jobs.size, "run")})`;
+  return isKnown ? head : [head, message, `${relative(".", path)}:${line}`, spec].join("\n      ");
+}
+
+async function main(): Promise<boolean> {
+  const { targets, fuzz, only } = readArguments();
+  const sdks = SDKS.filter(({ language }) => targets.includes(language));
+  const withPublished = targets.includes("published");
+  const jobs = [
+    ...sdks.flatMap(probeJobs),
+    ...sdks.flatMap((client) => pairJobs(client, sdks)),
+    ...(fuzz ? sdks.flatMap(fuzzJobs) : []),
+    ...(withPublished ? PUBLISHED_JOBS : []),
+  ].filter(({ name }) => name.includes(only ?? ""));
+  if (jobs.length === 0) throw new Error(`No run has "${only}" in its name.`);
+
+  mkdirSync(TRANSCRIPTS, { recursive: true });
+  console.log(`Installing for ${targets.join(", ")}`);
+  for (const { install } of sdks) await install?.();
+  if (withPublished) await installPublished();
+
+  const ledger = new Ledger();
+  const queue = jobs.values();
+  let failed = 0;
+  let messages = 0;
+  async function work(): Promise<void> {
+    for (const job of queue) {
+      const outcome = await perform(job, ledger);
+      if (!outcome.passed) failed++;
+      messages += outcome.messages;
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(availableParallelism(), 8) }, work));
+
+  const probed = new Set(jobs.filter(({ parties }) => !parties.client).map(({ parties }) => parties.server));
+  const missed = [...(only === undefined ? probed : [])].flatMap((party) =>
+    ledger.missed(party).map((key) => `GONE  ${party} error: ${key}`),
+  );
+  console.log(["", ...ledger.sightings().map(describe), ...missed].join("\n"));
+  console.log(`\n${plural(jobs.length, "run")}, ${plural(messages, "message")}, ${failed} failed.`);
+  return failed === 0 && missed.length === 0;
+}
+
+try {
+  process.exitCode = (await main()) ? 0 : 1;
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 2;
+}

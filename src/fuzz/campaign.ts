@@ -40,6 +40,7 @@ export interface CampaignOptions {
   readonly redact: readonly RegExp[];
   readonly signal: AbortSignal;
   readonly host: Host | undefined;
+  readonly serial: boolean;
   readonly onFault: (fault: Fault) => void;
   readonly onRun: (campaign: Campaign) => void;
 }
@@ -83,7 +84,11 @@ export class Campaign {
     this.casebook = new Casebook(this.#lab, validator, onFault);
   }
 
-  async search(): Promise<StopReason> {
+  search(): Promise<StopReason> {
+    return this.#search().finally(() => this.#lab.close());
+  }
+
+  async #search(): Promise<StopReason> {
     const { runs, durationMs, shard, onRun } = this.#options;
     const deadline = performance.now() + durationMs;
     await this.#survey();

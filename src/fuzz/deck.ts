@@ -14,9 +14,9 @@ import type { Repertoire } from "./scenes/repertoire.js";
 import { STAGES, type Scene } from "./scenes/scene.js";
 import { followUp, request, type Script, type Step } from "./script.js";
 
-/** A hand is sized so that this many sessions go through the whole deck. */
+/** Hands are sized so that this many sessions reach every scene. After that they are of the least size. */
 const SESSIONS_PER_PASS = 12;
-const HAND = { least: 24, most: 80 };
+const HAND = { least: 20, most: 80 };
 /** How often the opening itself is unusual, in sessions. */
 const ODD_OPENING = 5;
 
@@ -73,7 +73,8 @@ export class Deck {
 
   #choose(number: number, hasCapabilities: boolean): Scene[] {
     const all = [...this.repertoire.scenes.values()];
-    const size = Math.min(Math.max(Math.ceil(all.length / SESSIONS_PER_PASS), HAND.least), HAND.most);
+    const unplayed = all.filter(({ label }) => !this.#turns.has(label)).length;
+    const size = Math.min(Math.max(Math.min(Math.ceil(all.length / SESSIONS_PER_PASS), unplayed), HAND.least), HAND.most);
     // After text that is no JSON, the judge cannot know all that the client sent. Some sessions go without.
     const fitting = all.filter(
       ({ stage, needsCapabilities }) =>

@@ -10,7 +10,7 @@ import type { Revision } from "../spec/revisions.js";
 import type { Host } from "./host.js";
 import { isOutage } from "./identity.js";
 import type { Pace } from "./play/patience.js";
-import { play, type Performance, type Stage } from "./play/player.js";
+import { Player, type Performance, type Stage } from "./play/player.js";
 import type { Script } from "./script.js";
 
 /** The header is line 1. */
@@ -35,6 +35,8 @@ export interface LabOptions extends Stage {
   readonly validator: ValidatorOptions;
   readonly redact: readonly RegExp[];
   readonly host: Host | undefined;
+  /** Never have two processes of a stdio server at once. */
+  readonly serial: boolean;
 }
 
 export class Lab {
@@ -42,9 +44,13 @@ export class Lab {
   isServerGone = false;
   readonly #options: LabOptions;
   #working: Revision | undefined;
+  /** The next session's process, which loads while this session is played. */
+  #spare: Player | undefined;
+  #keepsSpare: boolean;
 
   constructor(options: LabOptions) {
     this.#options = options;
+    this.#keepsSpare = options.target.transport === "stdio" && !options.serial;
   }
 
   get canGoOn(): boolean {
@@ -54,6 +60,11 @@ export class Lab {
   async run(script: Script, pace: Pace): Promise<Trial> {
     let trial = await this.#trial(script, pace);
     const witness = this.#working;
+    if (!trial.hasAnswers && this.#spare && this.canGoOn) {
+      // The server may hold a port or a lock that its second process cannot have.
+      await this.close();
+      trial = await this.#trial(script, pace);
+    }
     if (!trial.hasAnswers && witness && !script.witness && this.canGoOn) {
       await this.#options.host?.revive();
       trial = await this.#trial({ ...script, witness }, "patient");
@@ -62,6 +73,13 @@ export class Lab {
     if (!(trial.opening instanceof DriveError)) this.#working ??= trial.opening.revision;
     if (trial.result.findings.some(isOutage) && this.canGoOn) await this.restart();
     return trial;
+  }
+
+  /** Ends the spare process, and starts no other. */
+  async close(): Promise<void> {
+    const spare = this.#spare;
+    [this.#spare, this.#keepsSpare] = [undefined, false];
+    await spare?.dismiss();
   }
 
   /** Each stdio session has a process of its own anyway. */
@@ -94,7 +112,10 @@ export class Lab {
   }
 
   async #trial(script: Script, pace: Pace): Promise<Trial> {
-    const performance = await play(script, this.#options, pace);
+    const player = this.#spare ?? new Player(this.#options);
+    const playing = player.perform(script, pace);
+    this.#spare = this.#keepsSpare && this.#working ? new Player(this.#options).warmUp() : undefined;
+    const performance = await playing;
     return { ...performance, ...this.judge(performance.events), script, pace };
   }
 }

@@ -54,8 +54,8 @@ export const fuzz = defineCommand({
             group,
             describe: "Play share I of N of the runs: I/N, with one --seed for all",
           },
-          revision: {
-            ...ONE_STRING,
+          serial: { type: "boolean", group, describe: "Do not start the next server process while one is running" },
+          revision: { ...ONE_STRING,
             coerce: last<Revision | "all">,
             choices: [...REVISIONS, "all"],
             defaultDescription: "all",
@@ -100,6 +100,7 @@ export const fuzz = defineCommand({
         args["max-faults"] === undefined ? Infinity : integerOf("--max-faults", args["max-faults"], 1),
       shard: shardOf(args.shard ?? "1/1"),
       revision: revision === "all" ? undefined : (revision as Revision | undefined),
+      serial: args.serial === true,
       tools: toolsOf(args),
       toolArguments: settings.config.toolArguments,
       timeoutMs: timeoutOf(args, DEFAULT_TIMEOUT_MS),

@@ -1,7 +1,7 @@
 /** Plays one script against a server and keeps the recording. It judges nothing. */
 import { Client } from "../../drive/client.js";
 import { initialize, openLink } from "../../drive/connect.js";
-import { DriveError } from "../../drive/link.js";
+import { DriveError, type Link, type LinkOptions } from "../../drive/link.js";
 import { isSendable } from "../../drive/mirror.js";
 import { errorCodeOf, failureOf, resultOf, type Reply } from "../../drive/reply.js";
 import { Tape, type DriveEvent } from "../../drive/tape.js";
@@ -56,48 +56,63 @@ export interface Opened {
   readonly capabilities: WireObject | undefined;
 }
 
-export function play(script: Script, stage: Stage, pace: Pace): Promise<Performance> {
-  return new Player(stage, pace).perform(script);
-}
-
-class Player {
+/** Good for one performance. */
+export class Player {
   readonly #stage: Stage;
-  readonly #pace: Pace;
   readonly #events: DriveEvent[] = [];
   readonly #played: Played[] = [];
   readonly #tape = new Tape((event) => this.#take(event));
+  #ready: Promise<Link | DriveError> | undefined;
   #leave: (() => void) | undefined;
   #signs: Set<string> | undefined;
   #onNews: (() => void) | undefined;
 
-  constructor(stage: Stage, pace: Pace) {
+  constructor(stage: Stage) {
     this.#stage = stage;
-    this.#pace = pace;
   }
 
-  async perform(script: Script): Promise<Performance> {
-    if (script.witness) await this.#session({ revision: script.witness, capabilities: {}, scenes: [] });
-    const opening = await this.#session(script);
+  /** Starts the server ahead of the script, so that it has loaded by then. */
+  warmUp(): this {
+    this.#ready = this.#openLink("patient");
+    return this;
+  }
+
+  /** Ends a server that was started and never used. */
+  async dismiss(): Promise<void> {
+    const link = await this.#ready;
+    if (!(link instanceof DriveError)) await link?.close();
+  }
+
+  async perform(script: Script, pace: Pace): Promise<Performance> {
+    if (script.witness) await this.#session({ revision: script.witness, capabilities: {}, scenes: [] }, pace);
+    const opening = await this.#session(script, pace);
     return { events: this.#events, played: this.#played, opening };
   }
 
-  async #session(script: Script): Promise<Opened | DriveError> {
-    const { target, patience, maxMessageBytes, signal } = this.#stage;
-    const timeoutMs = patience.limit(OPENING, this.#pace);
-    const options = { tape: this.#tape, timeoutMs, maxMessageBytes, graceMs: GRACE_MS };
-    let client: Client;
-    try {
-      const { revision, capabilities } = script;
-      client = new Client(await openLink(target, options), { ...options, revision, capabilities });
-    } catch (error) {
+  #linkOptions(pace: Pace): LinkOptions {
+    const { patience, maxMessageBytes } = this.#stage;
+    return { tape: this.#tape, timeoutMs: patience.limit(OPENING, pace), maxMessageBytes, graceMs: GRACE_MS };
+  }
+
+  #openLink(pace: Pace): Promise<Link | DriveError> {
+    return openLink(this.#stage.target, this.#linkOptions(pace)).catch((error: unknown) => {
       if (error instanceof DriveError) return error;
       throw error;
-    }
+    });
+  }
+
+  async #session(script: Script, pace: Pace): Promise<Opened | DriveError> {
+    const { patience, signal } = this.#stage;
+    const link = await (this.#ready ?? this.#openLink(pace));
+    this.#ready = undefined;
+    if (link instanceof DriveError) return link;
+    const { revision, capabilities } = script;
+    const client = new Client(link, { ...this.#linkOptions(pace), revision, capabilities });
     const leave = (this.#leave = () => void client.link.close("interrupted"));
     signal.addEventListener("abort", leave);
     if (signal.aborted) leave();
     try {
-      const requests = new Requests(client, patience, this.#pace);
+      const requests = new Requests(client, patience, pace);
       for (const step of script.early ?? []) await this.#step(step, -1, client, requests);
       const opening = await this.#open(client, script.offer);
       if (!(opening instanceof DriveError)) await this.#scenes(script, client, requests);

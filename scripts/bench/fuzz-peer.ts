@@ -1,0 +1,1 @@
+export async function benchPeer(_a: unknown, _b: string) {}

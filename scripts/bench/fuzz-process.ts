@@ -26,7 +26,11 @@ export async function finish(launch: Launch, limitMs = 600_000): Promise<Finishe
     child.signal("SIGINT");
     void child.stop(5000);
   }, limitMs);
-  const [stdout, stderr, { exitCode }] = await Promise.all([text(child.stdout), text(child.stderr), child.ended]);
+  const [stdout, stderr, { exitCode }] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    child.ended,
+  ]);
   clearTimeout(timer);
   return { status: exitCode, stdout, stderr, seconds: (performance.now() - started) / 1000 };
 }
@@ -47,8 +51,14 @@ export async function bundleServer(folder: string): Promise<string> {
 }
 
 /** Gives `use` the flags that name the teaching server. */
-export async function withServer<T>(bundle: string, fault: string | undefined, transport: Transport, use: (flags: string[]) => Promise<T>): Promise<T> {
-  if (transport === "stdio") return use(["--", process.execPath, bundle, ...(fault === undefined ? [] : [fault])]);
+export async function withServer<T>(
+  bundle: string,
+  fault: string | undefined,
+  transport: Transport,
+  use: (flags: string[]) => Promise<T>,
+): Promise<T> {
+  if (transport === "stdio")
+    return use(["--", process.execPath, bundle, ...(fault === undefined ? [] : [fault])]);
   const args = [BIN, "serve", "--port", "0", ...(fault === undefined ? [] : ["--fault", fault])];
   const child = await startChild({ command: process.execPath, args });
   try {

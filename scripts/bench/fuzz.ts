@@ -42,7 +42,9 @@ const bundle = await bundleServer(folder);
 async function fuzz(fault: string | undefined, transport: Transport, seed: string) {
   const output = join(folder, `${fault ?? "correct"}-${transport}-${seed}`);
   const flags = ["--seed", seed, "--runs", values.runs, "--tools", "all", "--strict", "--max-faults", "1"];
-  const run = await withServer(bundle, fault, transport, (server) => referee("fuzz", ...flags, "--output", output, "--format", "json", ...server));
+  const run = await withServer(bundle, fault, transport, (server) =>
+    referee("fuzz", ...flags, "--output", output, "--format", "json", ...server),
+  );
   return { ...run, report: JSON.parse(run.stdout) as Report };
 }
 
@@ -53,7 +55,12 @@ async function tryFault({ name, transports: [transport = "stdio"] }: FaultInfo, 
   const lines = readFileSync(file.path, "utf8").trimEnd().split("\n");
   const [header, ...events] = lines.map((line) => JSON.parse(line) as TranscriptEvent & { run?: number });
   const messages = clientMessages({ events });
-  const replay = async (fault?: string) => (await withServer(bundle, fault, transport, (server) => referee("replay", file.path, "--strict", ...server))).status;
+  const replay = async (fault?: string) =>
+    (
+      await withServer(bundle, fault, transport, (server) =>
+        referee("replay", file.path, "--strict", ...server),
+      )
+    ).status;
   const statuses = [await replay(name), await replay()];
   const rules = new Set(file.findings.filter(({ severity }) => severity !== "info").map(({ rule }) => rule));
   const line = `run ${header?.run}, ${messages} messages, replay ${statuses.join(" then ")}, ${[...rules].join(" ")}`;
@@ -68,7 +75,9 @@ async function tryCorrect(transport: Transport, seed: string): Promise<Row> {
 }
 
 function shown(row: Row, seed: string): Row {
-  console.log(`${row.isGood ? "ok " : "BAD"} seed ${seed} ${row.name.padEnd(32)} ${row.seconds.toFixed(1).padStart(6)} s  ${row.line}`);
+  console.log(
+    `${row.isGood ? "ok " : "BAD"} seed ${seed} ${row.name.padEnd(32)} ${row.seconds.toFixed(1).padStart(6)} s  ${row.line}`,
+  );
   return row;
 }
 

@@ -74,7 +74,10 @@ export class Deck {
   #choose(number: number, hasCapabilities: boolean): Scene[] {
     const all = [...this.repertoire.scenes.values()];
     const unplayed = all.filter(({ label }) => !this.#turns.has(label)).length;
-    const size = Math.min(Math.max(Math.min(Math.ceil(all.length / SESSIONS_PER_PASS), unplayed), HAND.least), HAND.most);
+    const size = Math.min(
+      Math.max(Math.min(Math.ceil(all.length / SESSIONS_PER_PASS), unplayed), HAND.least),
+      HAND.most,
+    );
     // After text that is no JSON, the judge cannot know all that the client sent. Some sessions go without.
     const fitting = all.filter(
       ({ stage, needsCapabilities }) =>

@@ -54,8 +54,13 @@ export const fuzz = defineCommand({
             group,
             describe: "Play share I of N of the runs: I/N, with one --seed for all",
           },
-          serial: { type: "boolean", group, describe: "Do not start the next server process while one is running" },
-          revision: { ...ONE_STRING,
+          serial: {
+            type: "boolean",
+            group,
+            describe: "Do not start the next server process while one is running",
+          },
+          revision: {
+            ...ONE_STRING,
             coerce: last<Revision | "all">,
             choices: [...REVISIONS, "all"],
             defaultDescription: "all",

@@ -11,7 +11,7 @@ const DEEPEST = 4;
 
 const WAITING = /sleep|delay|wait|duration|interval|timeout|seconds|secs|minutes|slow|long.?running/i;
 const MILLISECONDS = /milli|(^|_)ms$|[a-z]Ms$/;
-const ADDRESS = /(ur[il]|host(name)?|domain|endpoint|address|server|link|href|webhook|(^|_)ip)(s|es)?$/i;
+const ADDRESS = /(ur[il]|host(name)?|domain|endpoint|address|link|href|webhook|(^|_)ip)(s|es)?$/i;
 /** The most that is asked of a number that sets how long a tool works. */
 const LONGEST = { milliseconds: 250, time: 1, amount: 20 };
 
@@ -51,7 +51,7 @@ function shapesAt(source: unknown, name: string, depth: number, walk: Walk): Sha
     .flatMap((schema) => (isArray(schema.type) ? schema.type.map((type) => ({ ...schema, type })) : [schema]))
     .sort((a, b) => Number(a.type === "null") - Number(b.type === "null"))
     .slice(0, MOST_BRANCHES)
-    .map((schema) => shapeOf(withBriefWait(schema, name, walk), name, depth, walk));
+    .map((schema) => shapeOf(withBriefWait(withoutRealAddress(schema, name), name, walk), name, depth, walk));
 }
 
 function shapeOf(schema: WireObject, name: string, depth: number, walk: Walk): Shape {
@@ -67,12 +67,31 @@ function shapeOf(schema: WireObject, name: string, depth: number, walk: Walk): S
     type === "string" &&
     (isAddressName(name) || /\.invalid|^192\.0\.2|^2001:db8/.test(exampleString(schema, name)));
   const example = exampleAt(schema, name, walk);
-  // A default may be a long wait, so each number that sets one is spelled out.
-  const waits = [...properties].filter(([, [first]]) => first?.schema.isWait === true);
+  // The members have been made harmless, which the example knows nothing of. A default may be a long wait.
+  const members = [...properties].flatMap(([key, [first]]) =>
+    first && (first.schema.isWait === true || member(example, key) !== undefined)
+      ? [[key, first.plain] as const]
+      : [],
+  );
+  const [item] = items;
   const plain = isObject(example)
-    ? { ...example, ...Object.fromEntries(waits.map(([key, [first]]) => [key, first?.plain])) }
-    : example;
+    ? { ...example, ...Object.fromEntries(members) }
+    : isArray(example) && item && (item.isFixed || schema.uniqueItems !== true)
+      ? example.map(() => item.plain)
+      : example;
   return { schema, type, plain, isFixed: isDeep || (isAddress && !isArray(schema.enum)), properties, items };
+}
+
+/** An address that the schema suggests may be a real one. */
+function withoutRealAddress(schema: WireObject, name: string): WireObject {
+  if (typeOf(schema) !== "string" || "const" in schema || isArray(schema.enum)) return schema;
+  const suggestsUrl = [schema.default, schema.examples]
+    .flat()
+    .some((value) => typeof value === "string" && /^(https?|wss?|ftp):\/\//i.test(value));
+  if (!suggestsUrl && !isAddressName(name)) return schema;
+  const format =
+    !suggestsUrl && /host|domain/i.test(name) ? "hostname" : /mail/i.test(name) ? "email" : "uri";
+  return { format, ...schema, default: undefined, examples: undefined };
 }
 
 /** Under its name, which hints at what a string should look like, and beside the root's definitions. */

@@ -27,6 +27,9 @@ export function* plainerSteps(step: Step, revision: Revision): Generator<Step> {
     };
     yield isLarge(step) ? withMeta(plain, { [OWN_KEY]: LARGE_TEXT }) : plain;
   }
+  // Requests that happened to arrive in one read do so every time once they share a write.
+  if (step.pipelined && !step.wrong && !step.framing && topicOf(step) === "")
+    yield { ...step, pipelined: undefined, framing: "joined" };
   for (const trait of TRAITS) {
     if (step[trait] !== undefined && !(trait === "pipelined" && step.wrong))
       yield { ...step, [trait]: undefined };

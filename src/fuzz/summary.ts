@@ -51,7 +51,7 @@ export function campaignEntry(
   campaign: Campaign,
   reason: StopReason,
   path: string,
-  options: { readonly strict?: boolean; readonly coverage?: boolean },
+  options: { readonly coverage?: boolean },
   wanted: readonly string[],
 ): FileReport {
   const { reach, casebook } = campaign;

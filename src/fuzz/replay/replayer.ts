@@ -158,7 +158,7 @@ export class Replayer {
   async #keepPause({ event }: Entry): Promise<void> {
     const now = Date.parse(event.time ?? "");
     const gap = now - this.#activeAt;
-    this.#activeAt = now;
+    this.#activeAt = event.joinsNext ? NaN : now;
     if (gap >= PAUSE_MS.least) await pause(Math.min(gap, PAUSE_MS.most));
   }
 }

@@ -74,7 +74,8 @@ function idKey(exchange: Exchange, id: string): string {
 
 function noteIssue({ session, exchange, response, line }: HttpResponse): void {
   const id = response.headers[HEADER.sessionId];
-  if (id === undefined || !isSuccess(response.status)) return;
+  // Clients take an empty header for none.
+  if (!id || !isSuccess(response.status)) return;
   const life = lives.of(session);
   life.issuedAt = line;
   const { ids, latestByEndpoint } = issued.of(session.capture);

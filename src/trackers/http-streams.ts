@@ -16,7 +16,6 @@ export const REMEMBERED_EVENTS = 20_000;
 export interface Stream {
   /** `unknown`: it was resumed from an event that the capture does not show in its session. */
   readonly origin: "post" | "get" | "unknown";
-  readonly session: number;
   /** Of the request that opened it. */
   readonly line: number;
   /** How many events with a new id it has carried. */
@@ -107,7 +106,7 @@ function openLeg({ exchange, session, line }: HttpRequest): Leg {
   if (cursor) return { stream: cursor.stream, cursor, started: false };
   const opener = exchange.request.method === "GET" ? "get" : "post";
   const origin = id === undefined ? opener : "unknown";
-  const leg: Leg = { stream: { origin, session: session.number, line, events: 0 }, started: false };
+  const leg: Leg = { stream: { origin, line, events: 0 }, started: false };
   if (id !== undefined && knowsEveryEvent(session)) leg.foreignCursor = deliveryAnywhere(session.capture, id);
   return leg;
 }

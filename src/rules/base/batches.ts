@@ -1,5 +1,5 @@
 import { defineRule, type Rule } from "../../engine/rule.js";
-import { frame, response } from "../../engine/trigger.js";
+import { frame, request, response } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { describe } from "../../json/describe.js";
 import { isArray, isObject } from "../../json/value.js";
@@ -47,6 +47,22 @@ export const batchRules: readonly Rule[] = [
     },
   }),
   defineRule({
+    id: "initialize-not-batched",
+    clauses: ["messages.initialize-not-batched"],
+    why: "No version is agreed yet, and a server on any other revision cannot read a batch.",
+    fix: "Send initialize on its own, and batch only after its result.",
+    needs: ["framing"],
+    on: [request("initialize")],
+    check({ batchIndex }) {
+      if (batchIndex === undefined) return pass;
+      return fail({
+        message: "The client put initialize in a batch.",
+        expected: "initialize as a message of its own",
+        actual: "a member of a batch",
+      });
+    },
+  }),
+  defineRule({
     id: "batch-accepted",
     clauses: ["messages.batch-received"],
     why: "A peer that agreed on 2025-03-26 may send batches, and gets no answer to any request in one that is refused.",
@@ -55,18 +71,20 @@ export const batchRules: readonly Rule[] = [
     on: [response()],
     check({ kind, id, from, body, session, request, excused, exchange }) {
       if (request?.inBatch && id !== undefined) return pass;
-      const unreadable = body?.code === ERROR_CODE.parseError || body?.code === ERROR_CODE.invalidRequest;
+      const code = body?.code;
+      const unreadable = code === ERROR_CODE.parseError || code === ERROR_CODE.invalidRequest;
       if (kind !== "error" || id !== undefined || !unreadable) return noSubject;
       // With an excuse, the error may be about something else that the peer sent.
       const candidates =
         exchange && from === "server" ? exchange.requests : excused ? [] : session.openRequests(peerOf(from));
       const refused = firstBatched(candidates);
-      if (!refused || exchange?.body === "invalid") return noSubject;
+      // Before the handshake is over, a batch is the client's fault.
+      if (!refused || exchange?.body === "invalid" || session.negotiated === undefined) return noSubject;
       return fail({
         pointer: "/id",
         message: `The ${from} refused a well-formed batch as unreadable.`,
         expected: "a response to each request in the batch",
-        actual: `error ${String(body.code)} with no id`,
+        actual: `error ${code} with no id`,
         related: refused.line,
         doubt: exchange ? "the refusal may have had another cause" : undefined,
       });

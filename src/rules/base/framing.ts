@@ -5,6 +5,9 @@ import { fail, noSubject, pass, type Verdict } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { pointerSegments } from "../../json/pointer.js";
 import type { Frame } from "../../session/subject.js";
+import { clauseById } from "../../spec/clauses/index.js";
+import { MEDIA_TYPE, mediaTypeOf } from "../../spec/headers.js";
+import { inRange, isStateless } from "../../spec/revisions.js";
 
 /** The start of stray text without its numbers, which differ from run to run. */
 function gist(text: string): string {
@@ -32,6 +35,27 @@ function holdsMessage(subject: Frame, channel: string): Verdict {
     actual,
     about: gist(event.raw ?? ""),
   });
+}
+
+/** An empty event with an id primes a stream, which clients know of from the revision that brought it. */
+function checkEmptyEvent({ event, session, revision }: Frame): Verdict {
+  const isEarlier = !isStateless(revision) && !inRange(revision, clauseById("http.stream-primed"));
+  if (!event.sse?.id || session.negotiated !== revision || !isEarlier) return noSubject;
+  return fail({
+    pointer: "/sse",
+    message: `The server sent a priming event, which ${revision} does not have; its clients parse every event as JSON.`,
+    expected: "one JSON-RPC message",
+    actual: "an event with empty data",
+    fix: "Prime streams only in sessions that agreed on 2025-11-25.",
+    doubt: "the event may have had no data field, and then clients never see it",
+  });
+}
+
+/** A page or text in answer to a request is reported once, by its content type. */
+function isDeclaredAsOther({ event, exchange, session }: Frame): boolean {
+  if (event.sse || session.transport !== "http" || exchange?.body !== "requests") return false;
+  const type = mediaTypeOf(exchange.response?.headers["content-type"]);
+  return type !== undefined && type !== MEDIA_TYPE.json && type !== MEDIA_TYPE.eventStream;
 }
 
 const onAnyVersion = { universal: true, irregularOnly: true } as const;
@@ -66,7 +90,8 @@ export const framingRules: readonly Rule[] = [
     transports: ["http", "sse"],
     on: [frame],
     check(subject) {
-      if (subject.form === "empty" && subject.from === "server") return noSubject;
+      if (subject.from === "server" && subject.form === "empty") return checkEmptyEvent(subject);
+      if (subject.from === "server" && subject.irregular && isDeclaredAsOther(subject)) return noSubject;
       return holdsMessage(subject, subject.event.sse ? "in a message event" : "in an HTTP body");
     },
   }),

@@ -6,6 +6,7 @@ import { describe } from "../../json/describe.js";
 import { isExact, showKey, type Key } from "../../json/key.js";
 import type { Message } from "../../session/subject.js";
 import type { RequestRecord } from "../../session/types.js";
+import { isSuccess } from "../../spec/headers.js";
 import { isStateless, PROFILES } from "../../spec/revisions.js";
 import { peerOf } from "../../spec/side.js";
 
@@ -131,6 +132,14 @@ function checkMissingId({ from, session, value, request, kind, exchange }: Messa
   });
 }
 
+/** The success of a POST without a request must be a bare 202, and the HTTP rules report one that is not. */
+function isBodyOfReceipt({ from, session, exchange }: Message): boolean {
+  if (from !== "server" || session.transport !== "http" || exchange?.body !== "replies") return false;
+  return (
+    exchange.response !== undefined && isSuccess(exchange.response.status) && session.capture.evidence.framing
+  );
+}
+
 export const pairingRules: readonly Rule[] = [
   defineRule({
     id: "request-id-unique",
@@ -161,6 +170,7 @@ export const pairingRules: readonly Rule[] = [
       const { id, request, excused, session, from, event } = message;
       if (request && id !== undefined) return ANSWERS_A_REQUEST;
       if (excused || (from === "client" && isStateless(message.revision))) return noSubject;
+      if (isBodyOfReceipt(message)) return noSubject;
       if (id === undefined) return event.abridged ? REQUESTS_UNSEEN : checkMissingId(message);
       const used = session.usedId(peerOf(from), id);
       return used === false ? checkUnknownId(message, id) : used ? noSubject : REQUESTS_UNSEEN;

@@ -11,8 +11,8 @@ import { HEADER, isSuccess, MEDIA_TYPE } from "../../spec/headers.js";
 import { LACKING } from "../../trace/evidence.js";
 import { httpSessions, lifeOf } from "../../trackers/http-sessions.js";
 import { answeredWith, lastEventIdOf } from "../../trackers/http-streams.js";
-import { comesFirst, failHeader, failStatus, refusedEarlier } from "./heads.js";
-import { acceptance } from "./requests.js";
+import { comesFirst, failHeader, failStatus, mayTellSessionEnd, refusedEarlier } from "./heads.js";
+import { listsType } from "./requests.js";
 import { versionHeaderIsDue } from "./version-header.js";
 
 const refusedProperly = passFor({ clause: "http.refused-error-status" });
@@ -72,6 +72,7 @@ const requestGetsJsonOrSse = defineRule({
   fix: "Answer a request in the same exchange, as application/json or text/event-stream.",
   on: [httpResponse],
   transports: ["http"],
+  universal: true,
   check(subject) {
     const { exchange, response } = subject;
     if (exchange.body !== "requests" || !isSuccess(response.status)) return noSubject;
@@ -156,15 +157,14 @@ const jsonBodyIsTheResponse = defineRule<Frame | Close>({
 function isFlawlessGet({ exchange, session }: HttpResponse): boolean {
   const { headers } = exchange.request;
   const { negotiatedAt, deletingAt, notFound } = lifeOf(session);
-  if (session.phase !== "operating" || negotiatedAt === undefined || exchange.line < negotiatedAt)
-    return false;
+  if (negotiatedAt === undefined || exchange.line < negotiatedAt) return false;
   if (deletingAt !== undefined || notFound !== undefined || lastEventIdOf(exchange) !== undefined)
     return false;
   const version = headers[HEADER.protocolVersion];
   return (
     (session.id === undefined || exchange.named !== undefined) &&
     (version === undefined ? !versionHeaderIsDue(session) : version === session.negotiated) &&
-    acceptance(headers.accept, MEDIA_TYPE.eventStream) === "named"
+    listsType(headers.accept, MEDIA_TYPE.eventStream)
   );
 }
 
@@ -186,12 +186,9 @@ const getGetsSseOr405 = defineRule({
     if (status === 200)
       return failHeader(subject, "content-type", response.headers["content-type"], { message, expected });
     if (isSuccess(status)) return failStatus(status, { message, expected });
-    // 409 refuses a second stream, and 404 is how a session's end is told.
-    const excused =
-      comesFirst(status) ||
-      status === 409 ||
-      (status === 404 && HEADER.sessionId in exchange.request.headers);
-    if (excused || !isFlawlessGet(subject)) return refusedEarlier;
+    // 409 refuses a second stream.
+    if (comesFirst(status) || status === 409 || mayTellSessionEnd(subject) || !isFlawlessGet(subject))
+      return refusedEarlier;
     const doubt = status === 500 ? "the failure may be a passing one" : undefined;
     return failStatus(status, { message, expected, related: exchange.line, doubt });
   },

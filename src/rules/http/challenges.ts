@@ -35,25 +35,26 @@ const unauthorizedNamesMetadata = defineRule({
     if (response.status !== 401) return noSubject;
     const mayBeWellKnown = inRange(revision, clauseById("auth.metadata-discoverable"));
     const wellKnown = "the server may serve its metadata at a well-known URI instead";
-    const unagreed =
-      session.negotiated === undefined ? "the server has not agreed to this revision yet" : undefined;
     const expected = "a Bearer challenge with the URL in resource_metadata";
     if (response.headers[CHALLENGE] === undefined) {
       const message = "The server's 401 has no WWW-Authenticate header.";
+      // HTTP demands the header of every 401, so it does not matter which revision the server would agree to.
       return failHeader(subject, CHALLENGE, undefined, {
         message,
         expected,
-        doubt: mayBeWellKnown ? wellKnown : unagreed,
+        doubt: mayBeWellKnown ? wellKnown : undefined,
       });
     }
     const challenge = challengeOf(subject);
     if (challenge === undefined) return undecided("the server may have an authorization scheme of its own");
     const url = challenge.get("resource_metadata");
     const message = "The server's 401 does not say where its resource metadata is.";
-    if (url === undefined)
-      return mayBeWellKnown
-        ? undecided(wellKnown)
-        : failChallenge(message, expected, "no such parameter", unagreed);
+    if (url === undefined) {
+      if (mayBeWellKnown) return undecided(wellKnown);
+      const doubt =
+        session.negotiated === undefined ? "the server has not agreed to this revision yet" : undefined;
+      return failChallenge(message, expected, "no such parameter", doubt);
+    }
     if (url === REDACTED) return undecided("the challenge is redacted");
     return /^https?:\/\/./i.test(url)
       ? pass

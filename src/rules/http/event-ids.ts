@@ -58,49 +58,38 @@ const eventIdIsUnique = defineRule({
   },
 });
 
-function deliveredAgain(clause: string, message: string, first: Delivery, doubt?: string): Verdict {
-  const [expected, actual] = ["each event once, on its own stream", "a second delivery"];
-  return fail({ clause, pointer: EVENT_ID, message, expected, actual, related: first.line, doubt });
-}
-
 function checkRedelivery({ session, exchange }: Frame, first: Delivery): Verdict {
   const leg = legOf(exchange);
   if (leg === undefined) return unknownStream;
   const { stream, cursor } = leg;
-  const shared = session.shared ? SEVERAL_CLIENTS : undefined;
+  const again = (
+    clause: string,
+    what: string,
+    doubt = session.shared ? SEVERAL_CLIENTS : undefined,
+  ): Verdict =>
+    fail({
+      clause,
+      pointer: EVENT_ID,
+      message: `The server ${what}.`,
+      expected: "each event once, on its own stream",
+      actual: "a second delivery",
+      related: first.line,
+      doubt,
+    });
   if (first.exchange === exchange?.number)
-    return deliveredAgain(
-      "http.event-id-unique",
-      "The server sent one event twice on a stream.",
-      first,
-      shared,
-    );
+    return again("http.event-id-unique", "sent one event twice on a stream");
   if (first.stream === stream) {
     if (cursor === undefined || first.position > cursor.position) return pass;
-    const message = "The server replayed an event that does not come after the client's Last-Event-ID.";
-    return deliveredAgain(
-      "http.no-broadcast",
-      message,
-      first,
+    return again(
+      "http.event-id-unique",
+      "replayed an event that does not come after the client's Last-Event-ID",
       "replaying too much is not expressly forbidden",
     );
   }
   if (stream.origin === "unknown" || first.stream.origin === "unknown") return unknownStream;
-  if (cursor === undefined)
-    return deliveredAgain(
-      "http.no-broadcast",
-      "The server delivered one event on two streams.",
-      first,
-      shared,
-    );
-  const bothGets = stream.origin === "get" && first.stream.origin === "get";
-  const doubt = bothGets ? "the server may count a session's GET streams as one" : shared;
-  return deliveredAgain(
-    "http.replay-own-stream",
-    "The server replayed an event of another stream.",
-    first,
-    doubt,
-  );
+  return cursor === undefined
+    ? again("http.no-broadcast", "delivered one event on two streams")
+    : again("http.replay-own-stream", "replayed an event of another stream");
 }
 
 const eventDeliveredOnce = defineRule({

@@ -1,20 +1,22 @@
 /** A stateless server's duty to compare the standard headers with the body. */
 import { defineRule, type Rule } from "../../engine/rule.js";
 import { errorResponse, httpResponse, sentBy } from "../../engine/trigger.js";
-import { fail, noSubject, pass, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
+import {
+  fail,
+  noSubject,
+  pass,
+  passFor,
+  undecided,
+  type Failure,
+  type Verdict,
+} from "../../engine/verdict.js";
 import { asObject, type WireObject } from "../../json/value.js";
 import type { HttpResponse, Message } from "../../session/subject.js";
 import type { Exchange } from "../../session/types.js";
-import {
-  decodeHeaderValue,
-  HEADER,
-  isEncodedHeaderValue,
-  isSuccess,
-  MEDIA_TYPE,
-  mediaTypeOf,
-} from "../../spec/headers.js";
+import { HEADER, isEncodedHeaderValue, isSuccess, MEDIA_TYPE, mediaTypeOf } from "../../spec/headers.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { LACKING } from "../../trace/evidence.js";
+import { REDACTED } from "../../trace/secrets.js";
 import { comesFirst, refusedEarlier, STATUS } from "./heads.js";
 import { DEFECTS, headerFault, NAME, soleRequest, VERSION, type HeaderFault } from "./mirroring.js";
 
@@ -84,35 +86,52 @@ const headerMismatchRefused = defineRule<HttpResponse | Message>({
   },
 });
 
-/** Whether a HeaderMismatch could be about a header that mirrors a tool's argument. */
-function mayHaveParamHeaders({ request }: Exchange, sent: WireObject): boolean {
-  if (Object.keys(request.headers).some((name) => name.startsWith(HEADER.paramPrefix))) return true;
-  return (
-    sent.method === "tools/call" && Object.keys(asObject(asObject(sent.params)?.arguments) ?? {}).length > 0
-  );
+/** False when a HeaderMismatch could be about something that the recording cannot compare. */
+function hasOnlyComparableHeaders(
+  { request: { headers }, requests: [record] }: Exchange,
+  sent: WireObject,
+): boolean {
+  if (!record?.valid || record.standing !== "defined" || record.redacted) return false;
+  if (VERSION.source(sent) === undefined) return false;
+  if (
+    NAME.source(sent) === undefined
+      ? HEADER.name in headers
+      : (headers[HEADER.name] ?? REDACTED).includes(REDACTED)
+  )
+    return false;
+  if (Object.keys(headers).some((name) => name.startsWith(HEADER.paramPrefix))) return false;
+  // Any argument may be one that the tool wants mirrored.
+  return sent.method !== "tools/call" || Object.keys(asObject(record.params?.arguments) ?? {}).length === 0;
 }
 
-const encodedNameAccepted = defineRule<HttpResponse | Message>({
-  id: "encoded-name-accepted",
-  clauses: ["http.name-decoded"],
-  why: "Tools, prompts and resources whose names are not plain ASCII cannot be used at all.",
-  fix: "Decode an Mcp-Name of the form =?base64?…?= as UTF-8 before comparing it with the body.",
+const decodedProperly = passFor({ clause: "http.name-decoded" });
+
+const matchingHeadersAccepted = defineRule<HttpResponse | Message>({
+  id: "matching-headers-accepted",
+  summary: "A request whose headers match its body, once decoded, does not get error -32020.",
+  clauses: ["error-codes.meaning-kept", "http.name-decoded"],
+  why: "The client has nothing to correct, so the request can never succeed.",
+  fix: "Keep -32020 for headers that are missing or differ. Decode an Mcp-Name of the form =?base64?…?= before comparing it.",
   on: [httpResponse, sentBy("server", errorResponse())],
   transports: ["http"],
   check(subject) {
     const { exchange } = subject;
-    const header = exchange?.request.headers[HEADER.name];
-    if (exchange === undefined || header === undefined || !isEncodedHeaderValue(header)) return noSubject;
-    const request = soleRequest(exchange);
-    if (request === undefined || NAME.source(request) !== decodeHeaderValue(header) || headerFault(exchange))
-      return noSubject;
-    if (subject.kind === "http-response") return isSuccess(subject.response.status) ? pass : noSubject;
-    if (subject.body?.code !== ERROR_CODE.headerMismatch) return noSubject;
-    if (mayHaveParamHeaders(exchange, request) || !exchange.requests[0]?.valid) return refusedEarlier;
+    const request = exchange && soleRequest(exchange);
+    if (exchange === undefined || request === undefined) return noSubject;
+    const name = exchange.request.headers[HEADER.name];
+    const isEncoded = name !== undefined && isEncodedHeaderValue(name);
+    if (subject.kind === "http-response") {
+      if (!isSuccess(subject.response.status) || headerFault(exchange)) return noSubject;
+      return isEncoded ? decodedProperly : pass;
+    }
+    if (subject.body?.code !== ERROR_CODE.headerMismatch || headerFault(exchange)) return noSubject;
+    // The rules on Mcp-Param headers judge the other refusals of a tool call.
+    if (request.method === "tools/call" && !isEncoded) return noSubject;
+    if (!hasOnlyComparableHeaders(exchange, request)) return refusedEarlier;
     return fail({
+      ...(isEncoded && { clause: "http.name-decoded" }),
       pointer: "/error/code",
-      message:
-        "The server reported a header mismatch, but the encoded Mcp-Name and the other headers match the body.",
+      message: `The server reported a header mismatch, but the headers match the body${isEncoded ? " once Mcp-Name is decoded" : ""}.`,
       expected: "the request to be served",
       actual: "error -32020",
       related: exchange.line,
@@ -120,4 +139,4 @@ const encodedNameAccepted = defineRule<HttpResponse | Message>({
   },
 });
 
-export const headerValidationRules: readonly Rule[] = [headerMismatchRefused, encodedNameAccepted];
+export const headerValidationRules: readonly Rule[] = [headerMismatchRefused, matchingHeadersAccepted];

@@ -1,7 +1,9 @@
 /** What the HTTP rules share in reading a request's or response's head. */
 import { fail, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
 import { quote } from "../../json/describe.js";
-import type { Subject } from "../../session/subject.js";
+import type { HttpResponse, Subject } from "../../session/subject.js";
+import { HEADER } from "../../spec/headers.js";
+import type { HttpRequestHead } from "../../trace/event.js";
 import { LACKING } from "../../trace/evidence.js";
 
 export const STATUS = "/status";
@@ -39,8 +41,23 @@ export function comesFirst(status: number): boolean {
   return status < 200 || (status >= 300 && status < 400) || status >= 502 || GATEKEEPING.has(status);
 }
 
+export function mayTellSessionEnd({ exchange, response }: HttpResponse): boolean {
+  return response.status === 404 && HEADER.sessionId in exchange.request.headers;
+}
+
 export const refusedEarlier: Verdict = undecided(
   "the request was turned away for what may be another reason",
 );
 
 export const SEVERAL_CLIENTS = "several clients may share this endpoint";
+
+/** Whether nothing in the head ties the request to a client that has shaken hands. */
+export function isAnonymous({ headers }: HttpRequestHead): boolean {
+  return !(HEADER.sessionId in headers) && !(HEADER.protocolVersion in headers);
+}
+
+const LOOPBACK = /^(?:(?:.*\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
+
+export function isLoopback(url: URL): boolean {
+  return LOOPBACK.test(url.hostname);
+}

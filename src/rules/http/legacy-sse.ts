@@ -4,10 +4,11 @@ import { frame, httpRequest, sentBy } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { quote } from "../../json/describe.js";
 import { asObject } from "../../json/value.js";
-import { isSuccess } from "../../spec/headers.js";
+import { isSuccess, MEDIA_TYPE } from "../../spec/headers.js";
 import { LACKING } from "../../trace/evidence.js";
 import { REDACTED } from "../../trace/secrets.js";
 import { announcedUri, legacySse, legacyStreamOf, targetOf } from "../../trackers/legacy-sse.js";
+import { listsType } from "./requests.js";
 
 const endpointEventFirst = defineRule({
   id: "endpoint-event-first",
@@ -86,7 +87,9 @@ const messagesUseMessageEvents = defineRule({
         message: "The server put a message in its answer to an HTTP+SSE POST.",
         expected,
         actual: "the body of the POST's response",
-        doubt: "the address may serve Streamable HTTP as well",
+        doubt: listsType(exchange.request.headers.accept, MEDIA_TYPE.eventStream)
+          ? "the address may serve Streamable HTTP as well"
+          : undefined,
       });
     }
     const name = event.sse?.event || "message";

@@ -10,12 +10,7 @@ import {
   resourceMetadataIn,
   serverMetadataIn,
 } from "../../trackers/oauth.js";
-
-const LOOPBACK = /^(?:(?:.*\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
-
-export function isLoopback(url: URL): boolean {
-  return LOOPBACK.test(url.hostname);
-}
+import { isLoopback } from "./heads.js";
 
 const resourceMetadataNamesServer = defineRule({
   id: "resource-metadata-names-server",

@@ -7,7 +7,7 @@ import { asObject, isArray, type WireObject } from "../../json/value.js";
 import type { Frame, HttpRequest } from "../../session/subject.js";
 import { REDACTED } from "../../trace/secrets.js";
 import { oauthDiscovery, oauthEndpointOf } from "../../trackers/oauth.js";
-import { isLoopback } from "./oauth-metadata.js";
+import { isLoopback } from "./heads.js";
 import { queryOf } from "./tokens.js";
 
 type Step = HttpRequest | Frame;

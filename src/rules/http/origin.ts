@@ -1,16 +1,27 @@
 /**
  * Which origins to trust is the server's choice, so a recording proves a fault only for an origin that
- * cannot exist: one under `.invalid` (RFC 6761), such as a test driver sends.
+ * cannot exist: one under `.invalid` (RFC 6761), such as a test driver sends. A web site that reaches a
+ * local server is worth a warning.
  */
 import { defineRule, type Rule } from "../../engine/rule.js";
 import { httpResponse } from "../../engine/trigger.js";
 import { noSubject, pass, undecided } from "../../engine/verdict.js";
 import { quote } from "../../json/describe.js";
+import type { HttpResponse } from "../../session/subject.js";
 import { isSuccess } from "../../spec/headers.js";
 import { isInitialize } from "../../trackers/http-sessions.js";
-import { comesFirst, failStatus, refusedEarlier } from "./heads.js";
+import { comesFirst, failStatus, isLoopback, refusedEarlier } from "./heads.js";
 
 const IMPOSSIBLE_ORIGIN = /\.invalid(?::\d+)?$/i;
+const MAY_BE_TRUSTED = "the server may mean to trust that origin";
+
+/** What DNS rebinding looks like: a site reaches a local server that does not name it as trusted. */
+function isSiteOnLocalServer(origin: string, { exchange, response }: HttpResponse): boolean {
+  const site = URL.parse(origin);
+  const server = URL.parse(exchange.request.url);
+  if (!site?.protocol.startsWith("http") || isLoopback(site) || server === null) return false;
+  return isLoopback(server) && response.headers["access-control-allow-origin"] !== origin;
+}
 
 const foreignOriginRefused = defineRule({
   id: "foreign-origin-refused",
@@ -20,16 +31,21 @@ const foreignOriginRefused = defineRule({
   on: [httpResponse],
   transports: ["http", "sse"],
   universal: true,
-  check({ exchange, response: { status } }) {
+  check(subject) {
+    const { exchange } = subject;
+    const { status } = subject.response;
     const { origin } = exchange.request.headers;
     if (origin === undefined) return noSubject;
     if (status === 403) return pass;
     if (!isSuccess(status)) return refusedEarlier;
-    if (!IMPOSSIBLE_ORIGIN.test(origin)) return undecided("the server may mean to trust that origin");
+    const isImpossible = IMPOSSIBLE_ORIGIN.test(origin);
+    if (!isImpossible && !isSiteOnLocalServer(origin, subject)) return undecided(MAY_BE_TRUSTED);
+    const which = isImpossible ? "an origin that cannot exist" : "a web site, on a loopback address";
     return failStatus(status, {
-      message: `The server served a request from ${quote(origin)}, an origin that cannot exist.`,
+      message: `The server served a request from ${quote(origin)}, ${which}.`,
       expected: "a refusal",
       related: exchange.line,
+      doubt: isImpossible ? undefined : MAY_BE_TRUSTED,
     });
   },
 });

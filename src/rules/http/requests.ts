@@ -5,34 +5,30 @@ import { fail, noSubject, pass, undecided, type Verdict } from "../../engine/ver
 import { quote } from "../../json/describe.js";
 import type { HttpRequest } from "../../session/subject.js";
 import { MEDIA_TYPE, mediaTypeOf } from "../../spec/headers.js";
-import { failHeader } from "./heads.js";
+import { failHeader, isAnonymous } from "./heads.js";
 
 const BOTH_TYPES = [MEDIA_TYPE.json, MEDIA_TYPE.eventStream];
 const USUAL_ACCEPT = BOTH_TYPES.join(", ");
 const ZERO_WEIGHT = /;\s*q=0(?:\.0*)?\s*(?:;|$)/i;
 
-/** How an Accept header treats a media type. The most specific range decides (RFC 9110, 12.5.1). */
-export function acceptance(accept: string | undefined, mediaType: string): "named" | "wildcard" | "refused" {
-  const ranges = accept?.split(",") ?? [];
-  for (const wanted of [mediaType, mediaType.replace(/\/.*/, "/*"), "*/*"]) {
-    const range = ranges.find((candidate) => mediaTypeOf(candidate) === wanted);
-    if (range === undefined) continue;
-    if (ZERO_WEIGHT.test(range)) return "refused";
-    return wanted === mediaType ? "named" : "wildcard";
-  }
-  return "refused";
+/** The specification has the types listed, so a wildcard does not do, and the official servers refuse one. */
+export function listsType(accept: string | undefined, mediaType: string): boolean {
+  return (accept ?? "")
+    .split(",")
+    .some((range) => mediaTypeOf(range) === mediaType && !ZERO_WEIGHT.test(range));
 }
 
 function checkAccept(subject: HttpRequest, mediaTypes: readonly string[]): Verdict {
-  const { method, headers } = subject.exchange.request;
-  if (headers.accept === USUAL_ACCEPT) return pass;
-  const unnamed = mediaTypes.filter((type) => acceptance(headers.accept, type) !== "named");
-  if (unnamed.length === 0) return pass;
-  const covered = unnamed.every((type) => acceptance(headers.accept, type) === "wildcard");
-  return failHeader(subject, "accept", headers.accept, {
-    message: `The client's ${method} does not list ${unnamed.join(" or ")} in its Accept header.`,
+  const { request } = subject.exchange;
+  const { accept } = request.headers;
+  if (accept === USUAL_ACCEPT) return pass;
+  const unlisted = mediaTypes.filter((type) => !listsType(accept, type));
+  if (unlisted.length === 0) return pass;
+  const mayBeStray = request.method === "GET" && isAnonymous(request) && accept?.includes("*/*");
+  return failHeader(subject, "accept", accept, {
+    message: `The client's ${request.method} does not list ${unlisted.join(" or ")} in its Accept header.`,
     expected: mediaTypes.join(" and "),
-    doubt: covered ? "a wildcard covers it, which some servers accept" : undefined,
+    doubt: mayBeStray ? "the request may come from a browser or a health check" : undefined,
   });
 }
 

@@ -21,7 +21,7 @@ import { doubtAboutSender } from "./version-header.js";
 const pointer = headerPointer(HEADER.sessionId);
 const INVISIBLE = /[^\x21-\x7e]/u;
 /** Too few possibilities to resist guessing, however they were drawn: a counter, a timestamp, a few letters. */
-const GUESSABLE = /^(?:\d{1,13}|.{1,4})$/;
+const GUESSABLE = /^(?:\d{1,13}|.{0,4})$/;
 const tooManySessions = undecided("too many sessions were seen to tell");
 
 function issuedId({ exchange, response }: HttpResponse): string | undefined {
@@ -89,8 +89,8 @@ function owedSince({ session, exchange }: HttpRequest | HttpResponse): number | 
 
 function doubtAboutOmission(subject: HttpRequest): string | undefined {
   const { session, exchange } = subject;
-  const { negotiatedAt, deletingAt, notFound } = lifeOf(session);
-  if (deletingAt !== undefined || notFound !== undefined) return "the session was over";
+  const { negotiatedAt, deletingAt } = lifeOf(session);
+  if (deletingAt !== undefined) return "the client had ended the session";
   if (negotiatedAt === undefined || exchange.line < negotiatedAt)
     return "it may have crossed the initialize response in flight";
   return doubtAboutSender(subject);
@@ -116,7 +116,7 @@ function checkUnissuedId({ session, exchange }: HttpRequest, id: string): Verdic
 
 const sessionIdSent = defineRule({
   id: "session-id-sent",
-  clauses: ["http.session-id-sent"],
+  clauses: ["http.session-id-sent", "http.new-session-after-404"],
   why: "Without its id the server cannot find the session, and refuses the request or treats it as a stranger's.",
   fix: "Keep the Mcp-Session-Id header of the initialize response, and send it unchanged on every POST, GET and DELETE.",
   on: [httpRequest],
@@ -129,11 +129,25 @@ const sessionIdSent = defineRule({
     const issuedAt = owedSince(subject);
     if (issuedAt === undefined) return id === undefined ? noSubject : checkUnissuedId(subject, id);
     if (id !== undefined) return pass;
+    const doubt = doubtAboutOmission(subject);
+    const { notFound } = lifeOf(subject.session);
+    // Dropping the id shows that the client has seen the 404, so the two cannot have crossed.
+    if (notFound !== undefined && subject.exchange.line > notFound.line) {
+      return failHeader(subject, HEADER.sessionId, undefined, {
+        clause: "http.new-session-after-404",
+        message: "The client went on without a session after its session got 404.",
+        expected: "a new initialize",
+        actual: `a ${method} without a session id`,
+        related: notFound.line,
+        fix: "After a 404, send initialize before anything else.",
+        doubt,
+      });
+    }
     return failHeader(subject, HEADER.sessionId, undefined, {
       message: `The client's ${method} lacks the session id that the server issued.`,
       expected: "the Mcp-Session-Id header",
       related: issuedAt,
-      doubt: doubtAboutOmission(subject),
+      doubt,
     });
   },
 });

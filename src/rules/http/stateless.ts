@@ -1,16 +1,17 @@
 /** The statuses that a stateless server owes, and the leftovers of sessions that it must do without. */
 import { defineRule, type Rule } from "../../engine/rule.js";
-import { errorResponse, httpResponse, sentBy } from "../../engine/trigger.js";
+import { errorResponse, frame, httpResponse, sentBy } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided } from "../../engine/verdict.js";
-import type { Message } from "../../session/subject.js";
-import { HEADER, isSuccess } from "../../spec/headers.js";
+import type { Frame, HttpResponse, Message } from "../../session/subject.js";
+import type { Exchange } from "../../session/types.js";
+import { HEADER, isSuccess, MEDIA_TYPE, mediaTypeOf } from "../../spec/headers.js";
 import { ERROR_CODE, META } from "../../spec/names.js";
 import { LACKING } from "../../trace/evidence.js";
 import { httpEras, statelessOnlyAt } from "../../trackers/http-eras.js";
 import { comesFirst, failStatus, headerPointer, refusedEarlier } from "./heads.js";
 import { headerFault } from "./mirroring.js";
 
-const STATUS_BY_CODE = new Map<unknown, { status: number; clause: string }>([
+const STATUS_BY_CODE = new Map<number, { status: number; clause: string }>([
   [ERROR_CODE.headerMismatch, { status: 400, clause: "http.header-mismatch-400" }],
   [ERROR_CODE.missingClientCapability, { status: 400, clause: "http.missing-capability-400" }],
   [ERROR_CODE.unsupportedProtocolVersion, { status: 400, clause: "http.unsupported-version-400" }],
@@ -36,10 +37,12 @@ const statusMatchesError = defineRule({
   transports: ["http"],
   check(subject) {
     const { exchange, body } = subject;
-    const due = STATUS_BY_CODE.get(body?.code);
+    const code = body?.code;
+    if (typeof code !== "number") return noSubject;
+    const due = STATUS_BY_CODE.get(code);
     if (due === undefined || exchange?.response === undefined || exchange.requests.length !== 1)
       return noSubject;
-    if (body?.code === ERROR_CODE.invalidParams && !lacksRequiredMeta(subject)) return noSubject;
+    if (code === ERROR_CODE.invalidParams && !lacksRequiredMeta(subject)) return noSubject;
     const { status } = exchange.response;
     if (status === due.status) return passFor({ clause: due.clause });
     // The rule on refusing faulty headers has reported this status.
@@ -48,8 +51,56 @@ const statusMatchesError = defineRule({
       clause: due.clause,
       line: exchange.responseLine ?? subject.line,
       related: subject.line,
-      message: `The server sent error ${String(body?.code)} with status ${status}.`,
+      message: `The server sent error ${code} with status ${status}.`,
       expected: `status ${due.status}`,
+    });
+  },
+});
+
+/** The error that this refusal owes, if its status is one that the specification pairs with an error. */
+function owedError(exchange: Exchange): { code: number; clause: string; doubt?: string } | undefined {
+  const [request] = exchange.requests;
+  const status = exchange.response?.status;
+  if ((status !== 400 && status !== 404) || exchange.requests.length !== 1 || headerFault(exchange))
+    return undefined;
+  if (status === 400) {
+    const unsupported = {
+      code: ERROR_CODE.unsupportedProtocolVersion,
+      clause: "http.unsupported-version-400",
+    };
+    return request?.certainty === "foreign" ? unsupported : undefined;
+  }
+  const unknown = { code: ERROR_CODE.methodNotFound, clause: "http.unknown-method-404" };
+  return request?.standing === "unimplemented"
+    ? unknown
+    : { ...unknown, doubt: "the 404 may come from a gateway" };
+}
+
+const refusalHasError = defineRule<HttpResponse | Frame>({
+  id: "refusal-has-error",
+  summary: "A stateless server's 404 for a method, and its 400 for a version, come with a JSON-RPC error.",
+  clauses: ["http.unknown-method-404", "http.unsupported-version-400"],
+  why: "A bare 400 or 404 is the mark of an older server, so clients fall back to a handshake or to HTTP+SSE.",
+  fix: "Send error -32601 or -32022 as application/json with the status.",
+  on: [httpResponse, sentBy("server", frame)],
+  transports: ["http"],
+  needs: ["headers", "framing"],
+  check(subject) {
+    const { exchange, session } = subject;
+    const response = exchange?.response;
+    const owed = exchange && session.statelessServer ? owedError(exchange) : undefined;
+    if (owed === undefined || response === undefined) return noSubject;
+    // The head decides, unless it announces JSON.
+    if ((subject.kind === "frame") !== (mediaTypeOf(response.headers["content-type"]) === MEDIA_TYPE.json))
+      return noSubject;
+    const { code, ...attribution } = owed;
+    if (subject.kind === "frame" && subject.form === "message") return passFor(attribution);
+    return fail({
+      ...attribution,
+      message: `The server refused a request with status ${response.status} and no JSON-RPC error.`,
+      expected: `error ${code} as application/json`,
+      actual: subject.kind === "frame" ? "another body" : "no JSON",
+      related: exchange?.line,
     });
   },
 });
@@ -99,6 +150,7 @@ const statelessRefusesGet = defineRule({
 
 export const statelessRules: readonly Rule[] = [
   statusMatchesError,
+  refusalHasError,
   statelessHasNoSession,
   statelessRefusesGet,
 ];

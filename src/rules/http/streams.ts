@@ -34,6 +34,7 @@ const streamIsPrimed = defineRule({
     if (form === "empty") return event.sse?.id ? pass : noSubject;
     if (!revisionIsAgreed(subject, exchange)) return noSubject;
     return fail({
+      pointer: "/sse",
       message: "The server's stream does not open with a priming event.",
       expected: "an event with an id and empty data",
       actual: "an event with content",

@@ -3,11 +3,12 @@ import { defineRule, type Rule } from "../../engine/rule.js";
 import { httpRequest, httpResponse } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { quote } from "../../json/describe.js";
+import type { HttpRequest } from "../../session/subject.js";
 import { bearerChallenge } from "../../spec/challenge.js";
 import type { HttpRequestHead } from "../../trace/event.js";
 import { REDACTED } from "../../trace/secrets.js";
 import { bearerTokens, hasBearerScheme, tokenAcceptedAt } from "../../trackers/authorization.js";
-import { failHeader, headerPointer, SEVERAL_CLIENTS } from "./heads.js";
+import { failHeader, headerPointer, isAnonymous, SEVERAL_CLIENTS } from "./heads.js";
 
 export function queryOf(url: string): URLSearchParams {
   const start = url.indexOf("?");
@@ -88,6 +89,12 @@ const authorizationIsBearer = defineRule({
   },
 });
 
+/** Without a session id, it takes a capture in which only one client has shaken hands. */
+function isSameClient({ session, exchange }: HttpRequest): boolean {
+  if (session.transport === "sse" || exchange.named !== undefined) return true;
+  return !session.shared && session.capture.evidence.start && !isAnonymous(exchange.request);
+}
+
 const tokenOnEveryRequest = defineRule({
   id: "token-on-every-request",
   clauses: ["auth.every-request"],
@@ -103,12 +110,11 @@ const tokenOnEveryRequest = defineRule({
     if (acceptedAt === undefined || exchange.line < acceptedAt) return noSubject;
     if (exchange.request.headers.authorization !== undefined) return pass;
     if (tokenParameter(exchange.request)?.proven) return noSubject;
-    const isSameClient = session.transport === "sse" || exchange.named !== undefined;
     return failHeader(subject, "authorization", undefined, {
       message: `The client's ${exchange.request.method} has no Authorization header, although an earlier request had a token.`,
       expected: "Authorization: Bearer and the token",
       related: acceptedAt,
-      doubt: isSameClient ? undefined : SEVERAL_CLIENTS,
+      doubt: isSameClient(subject) ? undefined : SEVERAL_CLIENTS,
     });
   },
 });

@@ -9,7 +9,15 @@ import { clauseById } from "../../spec/clauses/index.js";
 import { HEADER, isSuccess } from "../../spec/headers.js";
 import { inRange, isRevision } from "../../spec/revisions.js";
 import { httpSessions, lifeOf, mayBeInitialize } from "../../trackers/http-sessions.js";
-import { comesFirst, failHeader, failStatus, refusedEarlier, SEVERAL_CLIENTS } from "./heads.js";
+import {
+  comesFirst,
+  failHeader,
+  failStatus,
+  isAnonymous,
+  mayTellSessionEnd,
+  refusedEarlier,
+  SEVERAL_CLIENTS,
+} from "./heads.js";
 
 /** A draft from before the first revision, which the official SDKs still accept. */
 const EARLY_DRAFT = "2024-10-07";
@@ -23,10 +31,9 @@ export function versionHeaderIsDue({ negotiated }: Session): boolean {
  * request has no MCP header at all and is one that a client may make before its own handshake.
  */
 export function doubtAboutSender({ session, exchange }: HttpRequest): string | undefined {
-  const { method, headers } = exchange.request;
-  const isBare = !(HEADER.sessionId in headers) && !(HEADER.protocolVersion in headers);
-  const isEarly = method === "GET" || exchange.sent[0]?.method === "ping";
-  const isStranger = isBare && isEarly && session.id !== undefined && versionHeaderIsDue(session);
+  const isEarly = exchange.request.method === "GET" || exchange.sent[0]?.method === "ping";
+  const isStranger =
+    isEarly && isAnonymous(exchange.request) && session.id !== undefined && versionHeaderIsDue(session);
   return session.shared || isStranger ? SEVERAL_CLIENTS : undefined;
 }
 
@@ -99,7 +106,7 @@ const badVersionGets400 = defineRule({
     const exists = isRevision(version) || version === EARLY_DRAFT;
     if (exists && version !== session.offered) return undecided("the server may support that version too");
     if (status === 400) return pass;
-    if (comesFirst(status) || status === 404) return refusedEarlier;
+    if (comesFirst(status) || mayTellSessionEnd(subject)) return refusedEarlier;
     const which = exists ? "it declined in the handshake" : "is no MCP revision";
     return failStatus(status, {
       message: `The server ${isSuccess(status) ? "served" : "failed"} a request for version ${quote(version)}, which ${which}.`,

@@ -111,6 +111,15 @@ export const messageClauses: readonly Clause[] = [
     summary: "Each side can receive a batch.",
   },
   {
+    id: "messages.initialize-not-batched",
+    party: "client",
+    level: "MUST NOT",
+    since: "2025-03-26",
+    until: "2025-03-26",
+    at: "basic/lifecycle#initialization",
+    summary: "No batch holds an initialize request.",
+  },
+  {
     id: "messages.result-type",
     party: "server",
     level: "MUST",

@@ -116,7 +116,7 @@ export const exchangeClauses: readonly Clause[] = [
     level: "MUST",
     party: "server",
     ...stateless("protocol-version-header"),
-    summary: "An UnsupportedProtocolVersion error travels with status 400.",
+    summary: "A request for a version that the server lacks gets status 400 with error -32022.",
   },
   {
     id: "http.missing-capability-400",

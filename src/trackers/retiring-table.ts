@@ -29,6 +29,11 @@ export class RetiringTable<K, V> {
     return this.#live.get(key) ?? this.#retired.get(key);
   }
 
+  *entries(): Generator<[K, V]> {
+    yield* this.#live.entries();
+    yield* this.#retired.entries();
+  }
+
   set(key: K, value: V): void {
     this.#retired.delete(key);
     this.#live.set(key, value);

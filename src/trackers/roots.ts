@@ -11,10 +11,13 @@ export const ROOTS_CHANGED = "notifications/roots/list_changed";
 
 interface RootHistory {
   listed: { readonly fingerprint: string; readonly requestLine: number; readonly line: number } | undefined;
-  announcedAt: number;
+  announcedAt: number | undefined;
 }
 
-const history = defineSlot<Session, RootHistory>("session", () => ({ listed: undefined, announcedAt: 0 }));
+const history = defineSlot<Session, RootHistory>("session", () => ({
+  listed: undefined,
+  announcedAt: undefined,
+}));
 
 export function rootHistory(session: Session): Readonly<RootHistory> | undefined {
   return history.peek(session);

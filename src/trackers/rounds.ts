@@ -9,6 +9,7 @@ import { isWithin } from "../json/pointer.js";
 import { asObject, type WireObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { Capture, RequestRecord } from "../session/types.js";
+import { sawAllBefore } from "./causality.js";
 import { fingerprint } from "./fingerprint.js";
 import { when } from "./guard.js";
 import { declaredFeatures, embeddedAsks, questionOf, type Question } from "./questions.js";
@@ -113,7 +114,7 @@ function stateIn({ body, event, kind }: Message): Round["state"] {
 function match(message: Message, request: RequestRecord): Retry {
   const { session } = message;
   const { calls, blind } = rounds.of(session.capture);
-  const sawAll = !blind && session.sawAll("server") && session.sawAll("client");
+  const sawAll = !blind && sawAllBefore(session, "server") && session.sawAll("client");
   const callKey = callKeyOf(request);
   const call = calls.get(callKey);
   if (!call) return { match: sawAll && !calls.forgot && !hidesCall(request) ? "none" : "unknown" };

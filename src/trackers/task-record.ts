@@ -24,11 +24,22 @@ export interface TaskEnd {
   readonly exchange: number | undefined;
 }
 
+/** An error in answer to `tasks/result`, for a task that was not known to have ended. */
+export interface EarlyError extends Omit<TaskEnd, "status"> {
+  /** The error blames the request or its timing, so it is no failure of the fetch itself. */
+  readonly deliberate: boolean;
+}
+
 export interface Task {
   readonly firstLine: number;
   /** Undefined when its creation is not in the session. */
   origin: TaskOrigin | undefined;
   end: TaskEnd | undefined;
+  earlyError: EarlyError | undefined;
+  /** Stands for the latest result of `tasks/result`. */
+  outcome: { readonly fingerprint: string; readonly line: number } | undefined;
+  /** The line of a later request that took its progress token before it was known to have ended. */
+  tokenTakenAt: number | undefined;
   /** Milliseconds; null for no limit. */
   ttl: number | null | undefined;
   pollInterval: number | undefined;
@@ -42,9 +53,23 @@ export interface Task {
   found: boolean;
   /** The line of the latest `tasks/list` result that held it. */
   listedAt: number | undefined;
-  /** The line of the listing whose lack of it is already on record. */
-  missedAt: number | undefined;
+  /** The line of the listing that it has been checked against. */
+  checkedAgainst: number | undefined;
   readonly inputs: TaskInputs;
+}
+
+/**
+ * Whether its receiver may have deleted the task by `time`. Undefined when that depends on times that the
+ * capture lacks.
+ */
+export function mayBeDeleted(
+  { cancelAsked, end, ttl, origin }: Readonly<Task>,
+  time: string | undefined,
+): boolean | undefined {
+  if (cancelAsked || end?.status === "cancelled") return true;
+  if (ttl === null) return false;
+  const left = (ttl ?? NaN) - (Date.parse(time ?? "") - Date.parse(origin?.requestTime ?? ""));
+  return Number.isNaN(left) ? undefined : left <= 0;
 }
 
 export function newTask(firstLine: number): Task {
@@ -52,6 +77,9 @@ export function newTask(firstLine: number): Task {
     firstLine,
     origin: undefined,
     end: undefined,
+    earlyError: undefined,
+    outcome: undefined,
+    tokenTakenAt: undefined,
     ttl: undefined,
     pollInterval: undefined,
     polledAt: undefined,
@@ -60,7 +88,7 @@ export function newTask(firstLine: number): Task {
     sawProgress: false,
     found: false,
     listedAt: undefined,
-    missedAt: undefined,
+    checkedAgainst: undefined,
     inputs: newTaskInputs(),
   };
 }

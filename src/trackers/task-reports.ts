@@ -4,6 +4,7 @@ import { asObject, asString, isArray, isObject, type WireObject } from "../json/
 import type { Message } from "../session/subject.js";
 import type { RequestRecord } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
+import { fingerprint } from "./fingerprint.js";
 import { when } from "./guard.js";
 import { ELICITATION, SAMPLING } from "./questions.js";
 
@@ -71,6 +72,24 @@ export function reportsIn(message: Message): TaskReport[] {
     default:
       return [];
   }
+}
+
+/** For a `tasks/list` result: whether it is sound and has no page before or after it. */
+export function listsAllTasks({ request, body, faults, event }: Message): boolean {
+  if (!request?.whole || request.params?.cursor !== undefined || body?.nextCursor !== undefined) return false;
+  return faults?.length === 0 && event.redacted === undefined;
+}
+
+/** Stands for the result of `tasks/result` without its metadata; undefined if it cannot be read in full. */
+export function outcomeIn({ body, faults, event }: Message): string | undefined {
+  return faults?.length === 0 && event.redacted === undefined
+    ? fingerprint({ ...body, _meta: undefined })
+    : undefined;
+}
+
+/** The start of an error's text, which is as much as is worth searching. */
+export function errorText({ body }: Message): string {
+  return asString(body?.message)?.slice(0, 500) ?? "";
 }
 
 /** The task that an operation names, given its request or the response to it. */

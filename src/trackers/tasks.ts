@@ -1,22 +1,27 @@
 /** The tasks of a session, on both sides, as their receivers have reported them. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
-import { notification, request, result } from "../engine/trigger.js";
+import { notification, request, response, result } from "../engine/trigger.js";
 import { keyAt, textKey, type Key } from "../json/key.js";
 import { asObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { RequestRecord, Session } from "../session/types.js";
+import { ERROR_CODE } from "../spec/names.js";
 import { isStateless } from "../spec/revisions.js";
 import { peerOf, type Side } from "../spec/side.js";
+import { precedes } from "./causality.js";
 import { when } from "./guard.js";
 import { declaredFeatures, questionOf, requestedAsk, type Feature } from "./questions.js";
 import { RetiringTable } from "./retiring-table.js";
 import { noteInputsAnswered, noteInputsShown } from "./task-inputs.js";
-import { newTask, type Task, type TaskEnd } from "./task-record.js";
+import { mayBeDeleted, newTask, type Task, type TaskEnd } from "./task-record.js";
 import {
   createsTask,
+  errorText,
   isTerminal,
   isUnderWay,
+  listsAllTasks,
   namedTaskId,
+  outcomeIn,
   reportsIn,
   taskCreation,
   taskUpdates,
@@ -74,17 +79,31 @@ export function latestListing(message: Message): FullListing | undefined {
   return receiverOf(message)?.listing;
 }
 
-/** Whether every task that the sender of this response has reported in the session is still known. */
-export function knowsAllTasks(message: Message): boolean {
-  return message.session.sawAll(message.from) && receiverOf(message)?.tasks.forgot !== true;
+/** For a `tasks/list` result: the tasks that were found before its request, and must still exist. */
+export function* tasksDueIn(message: Message): Generator<[key: string, task: Task]> {
+  for (const [key, task] of receiverOf(message)?.tasks.entries() ?? []) {
+    const older = precedes(message.session, task.firstLine, message.request?.line);
+    if (older && task.found && mayBeDeleted(task, message.event.time) === false) yield [key, task];
+  }
+}
+
+/** A task that either side runs. */
+export function taskInSession(session: Session, id: string): Readonly<Task> | undefined {
+  const { client, server } = receivers.peek(session) ?? {};
+  return server?.tasks.get(textKey(id)) ?? client?.tasks.get(textKey(id));
+}
+
+/** Whether every task that `side` has reported in the session is still known. */
+export function knowsAllTasks(session: Session, side: Side): boolean {
+  return session.sawAll(side) && receivers.peek(session)?.[side]?.tasks.forgot !== true;
 }
 
 /**
- * Whether the receiver provably wrote this message after the task had ended. A response counts only if its
+ * Whether the receiver provably wrote this message after the one at `end`. A response counts only if its
  * request came later, since a receiver may read a task's state well before it sends it.
  */
-export function followsEnd(message: Message, end: TaskEnd): boolean {
-  if (message.request) return message.session.capture.evidence.order && message.request.line > end.line;
+export function followsEnd(message: Message, end: Omit<TaskEnd, "status">): boolean {
+  if (message.request) return precedes(message.session, end.line, message.request.line);
   return message.exchange?.number === end.exchange;
 }
 
@@ -132,17 +151,21 @@ function noteReport(message: Message, { id, status, fields }: TaskReport): void 
   if (method === "tasks/list") task.listedAt = line;
   if (method === "tasks/get") {
     task.found = true;
-    if (request && receiver.listing && request.line > receiver.listing.line)
-      task.missedAt = receiver.listing.line;
+    if (receiver.listing && precedes(message.session, receiver.listing.line, request?.line))
+      task.checkedAgainst = receiver.listing.line;
   }
   if (isStateless(message.revision) && !creation)
     noteInputsShown(task.inputs, message, declaredForTask(message, task));
+
+  // Whatever this report proves about the two is on record.
+  if (task.earlyError && followsEnd(message, task.earlyError)) task.earlyError = undefined;
+  if (precedes(message.session, task.tokenTakenAt ?? Infinity, request?.line)) task.tokenTakenAt = undefined;
 
   if (isTerminal(status) || (creation && task.end)) {
     endTask(receiver, key, task, isTerminal(status) ? status : undefined, message);
   } else if (task.end && isUnderWay(status) && followsEnd(message, task.end)) {
     // The fault is on record. What follows is judged by the new status.
-    task.end = undefined;
+    task.end = task.outcome = undefined;
     receiver.tasks.set(key, task);
   }
 }
@@ -166,18 +189,36 @@ function noteProgress(message: Message): void {
   if (task) task.sawProgress = true;
 }
 
-function noteResult(message: Message, request: RequestRecord): void {
+function noteListing(message: Message, request: RequestRecord): void {
   const receiver = receiverIn(message.session, message.from);
-  if (message.method === "tasks/list") {
-    const { body } = message;
-    const whole = request.whole && request.params?.cursor === undefined && body?.nextCursor === undefined;
-    const sound = message.faults?.length === 0 && message.event.redacted === undefined;
-    receiver.listing = whole && sound ? { requestLine: request.line, line: message.line } : undefined;
-  }
+  receiver.listing = listsAllTasks(message) ? { requestLine: request.line, line: message.line } : undefined;
+  if (!receiver.listing) return;
+  for (const [, task] of tasksDueIn(message)) task.checkedAgainst = message.line;
+}
+
+function noteEarlyError(message: Message): void {
+  const task: Task | undefined = namedTask(message);
+  const { body, line, exchange, request } = message;
+  if (!task || task.end || request?.cancelledAt !== undefined || !request?.valid) return;
+  if ((exchange?.response?.status ?? 200) >= 400) return;
+  const deliberate =
+    body?.code === ERROR_CODE.invalidParams ||
+    body?.code === ERROR_CODE.invalidRequest ||
+    /not (yet|ready|complete|finished)|still (running|working)/i.test(errorText(message));
+  task.earlyError ??= { line, exchange: exchange?.number, deliberate };
+}
+
+function noteResult(message: Message, request: RequestRecord): void {
+  if (message.method === "tasks/list") return noteListing(message, request);
+  const receiver = receiverIn(message.session, message.from);
   const key = textKey(namedTaskId(message) ?? "");
   const task = receiver.tasks.get(key);
   if (!task) return;
-  if (message.method === "tasks/result") endTask(receiver, key, task, undefined, message);
+  if (message.method === "tasks/result") {
+    const fingerprint = outcomeIn(message);
+    task.outcome = fingerprint === undefined ? undefined : { fingerprint, line: message.line };
+    endTask(receiver, key, task, undefined, message);
+  }
   if (message.method === "tasks/update")
     noteInputsAnswered(task.inputs, asObject(request.params?.inputResponses), request.line);
 }
@@ -190,12 +231,14 @@ export const taskTracker = defineTracker<Message>({
   on: [
     taskCreation,
     ...taskUpdates,
-    result("tasks/result", "tasks/update"),
+    response("tasks/result"),
+    result("tasks/update"),
     request("tasks/get", "tasks/result", "tasks/cancel", "tasks/update"),
     when(sessionHasTasks, notification("notifications/progress")),
   ],
   update(message) {
     if (message.kind === "request") return noteRequest(message);
+    if (message.kind === "error") return noteEarlyError(message);
     if (message.method === "notifications/progress") return noteProgress(message);
     for (const report of reportsIn(message)) noteReport(message, report);
     if (message.request && message.method?.startsWith("tasks/")) noteResult(message, message.request);
@@ -208,7 +251,11 @@ export const taskTakeoverTracker = defineTracker<Message>({
   update(message) {
     const token = keyAt(message.meta, "progressToken");
     const receiver = receiverOf(message);
-    if (token !== undefined) receiver?.byToken.delete(token);
+    if (token !== undefined) {
+      const task = receiver?.byToken.get(token);
+      if (task && !task.end) task.tokenTakenAt = message.line;
+      receiver?.byToken.delete(token);
+    }
     if (message.id !== undefined) receiver?.byRequest.delete(message.id);
   },
 });

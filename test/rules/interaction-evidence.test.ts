@@ -36,6 +36,10 @@ describe("a capture that starts after these lines leaves the rule undecided", ()
     ["tasks/served-tasks-declared.fail", [1, 2, 3]],
     ["tasks/augmented-request-gets-task.fail.sampling", [1, 2, 3]],
     ["tasks/unknown-task-error-code.fail.vague", [1, 2, 3]],
+    ["tasks/unknown-task-error-code.fail.terse", [1, 2, 3]],
+    ["tasks/task-cursor-was-issued.fail", [1, 2, 3]],
+    ["tasks/related-task-exists.fail", [1, 2, 3]],
+    ["tasks/task-progress-token-held.fail", [1, 2, 3]],
   ])("%s", (path, lines) => {
     expectUndecided(path, without(eventsOf(path), ...lines), { partial: true, revision: "2025-11-25" });
   });
@@ -94,6 +98,8 @@ describe("a redacted value leaves the rule undecided", () => {
     ["sampling/sampling-tool-uses-answered.fail.wrong-id", 4, "/params/messages/2/content/toolUseId"],
     ["tasks/task-response-is-for-named-task.fail", 6, "/params/taskId"],
     ["tasks/task-result-names-task.fail.other", 6, "/params/taskId"],
+    ["tasks/task-cursor-was-issued.fail", 5, "/result/nextCursor"],
+    ["tasks/task-result-stable.fail", 9, "/result/content/0/text"],
     ["task-extension/task-input-keys-unique.fail", 8, "/result/inputRequests/q/params/message"],
   ])("%s, line %i, %s", (path, line, pointer) => {
     expectUndecided(path, amended(eventsOf(path), line, { redacted: [pointer] }));

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { MOST_LIVE, MOST_RETIRED, RetiringTable } from "../../src/trackers/retiring-table.js";
 import { MOST_QUESTIONS, MOST_ROUNDS_OF_A_CALL } from "../../src/trackers/rounds.js";
+import { MOST_TASK_CURSORS } from "../../src/trackers/task-cursors.js";
 import { MOST_TASK_INPUTS } from "../../src/trackers/task-inputs.js";
 import { MOST_ELICITATIONS } from "../../src/trackers/url-elicitations.js";
 import {
@@ -172,4 +173,17 @@ test("an older status on another HTTP stream than the terminal one is only a war
     "12 warning client task-status-stays-terminal",
     "15 error client task-status-stays-terminal",
   ]);
+});
+
+test("a tasks/list cursor that later ones pushed out is not called invented", () => {
+  const listed = (pages) => [
+    ...handshake("2025-11-25", { server: { tasks: { list: {} } } }),
+    ...range(pages).flatMap((page) => [
+      client(request(`r${page}`, "tasks/list")),
+      server(result(`r${page}`, { tasks: [], nextCursor: `c${page}` })),
+    ]),
+    client(request("last", "tasks/list", { cursor: "other" })),
+  ];
+  expect(brief(listed(MOST_TASK_CURSORS))).toEqual([expect.stringContaining("task-cursor-was-issued")]);
+  expect(brief(listed(MOST_TASK_CURSORS + 1))).toEqual([]);
 });

@@ -17,8 +17,16 @@ import {
   type Ask,
 } from "../../trackers/questions.js";
 import { ROOTS_CHANGED } from "../../trackers/roots.js";
+import { asksForTask } from "../../trackers/task-reports.js";
 import { listedElicitations, urlElicitationError } from "../../trackers/url-elicitations.js";
-import { eachAnswer, eachAsk, malformed, refusedWith, unknownCapabilities } from "./subjects.js";
+import {
+  eachAnswer,
+  eachAsk,
+  malformed,
+  refusedWith,
+  servedAsDeclared,
+  unknownCapabilities,
+} from "./subjects.js";
 
 const ALL = [SAMPLING, ELICITATION, ROOTS] as const;
 
@@ -200,9 +208,27 @@ const undeclaredModeRefused = defineRule({
   },
 });
 
+const declaredFeatureServed = defineRule({
+  id: "declared-client-feature-served",
+  clauses: ["inputs.declared-available"],
+  why: "A server counts on what is declared, and fails in the middle of its work.",
+  fix: "Register a handler for the request, or drop the capability.",
+  on: [sentBy("client", response(...ALL))],
+  check(message) {
+    const ask = requestedAsk(message);
+    // The refusal may be of a task, of tools or of a mode, and not of the feature.
+    if (!ask || asksForTask(message.request) || toolMemberOf(ask) !== undefined) return noSubject;
+    const feature = FEATURE_OF[ask.method];
+    const needed =
+      feature === "elicitation" ? (`elicitation.${modeOf(ask.params) ?? "form"}` as const) : feature;
+    return ask.declared?.includes(needed) ? servedAsDeclared(message, feature) : noSubject;
+  },
+});
+
 export const clientCapabilityRules = [
   clientFeatureDeclared,
   servedFeatureDeclared,
+  declaredFeatureServed,
   rootsListChangedDeclared,
   undeclaredRootsRefused,
   samplingToolsDeclared,

@@ -68,7 +68,6 @@ const formAsksNoSecrets = defineRule({
 const formHasNoLinks = defineRule({
   id: "elicitation-form-has-no-links",
   clauses: ["elicitation.no-links-in-forms"],
-  atMost: "info",
   why: "Clients do not make URLs in a form clickable, and apply none of their safeguards to them.",
   fix: "Send a URL that the user should open as a URL elicitation.",
   ...eachAsk([ELICITATION], (ask) => {

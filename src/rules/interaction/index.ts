@@ -14,7 +14,9 @@ import { taskCapabilityRules } from "./task-capabilities.js";
 import { taskExtensionCapabilityRules } from "./task-extension-capability.js";
 import { taskExtensionRules } from "./task-extension.js";
 import { taskInputRules } from "./task-inputs.js";
+import { taskListingRules } from "./task-listing.js";
 import { taskOperationRules } from "./task-operations.js";
+import { taskResultRules } from "./task-results.js";
 import { taskStateRules } from "./task-states.js";
 import { urlElicitationRules } from "./url-elicitation.js";
 
@@ -32,6 +34,8 @@ export const interactionRules: readonly Rule[] = [
   ...taskCapabilityRules,
   ...taskStateRules,
   ...taskOperationRules,
+  ...taskResultRules,
+  ...taskListingRules,
   ...taskCancellationRules,
   ...relatedTaskRules,
   ...taskExtensionCapabilityRules,

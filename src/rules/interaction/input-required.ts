@@ -1,9 +1,9 @@
 /** The server's part in an input-required round. */
 import { defineRule } from "../../engine/rule.js";
-import { frame, response, result, sentBy } from "../../engine/trigger.js";
+import { response, result, sentBy } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
-import { childPointer, pointerSegments } from "../../json/pointer.js";
+import { childPointer } from "../../json/pointer.js";
 import { asObject, isObject } from "../../json/value.js";
 import { when } from "../../trackers/guard.js";
 import { embeddedAsking } from "../../trackers/inputs.js";
@@ -82,27 +82,6 @@ const inputRequestKindAllowed = defineRule({
   },
 });
 
-const inputRequestKeysUnique = defineRule({
-  id: "input-request-keys-unique",
-  clauses: ["mrtr.keys-unique"],
-  why: "JSON parsers keep one of the two, so the other request is never answered.",
-  fix: "Give each input request a key of its own.",
-  on: [sentBy("server", frame)],
-  needs: ["framing"],
-  irregularOnly: true,
-  check({ value, repeatedMembers }) {
-    if (!isObject(asObject(asObject(value)?.result)?.inputRequests)) return noSubject;
-    const pointer = repeatedMembers?.find((repeated) => /^\/result\/inputRequests\/[^/]*$/.test(repeated));
-    if (pointer === undefined) return pass;
-    return fail({
-      message: "The server used one key for two input requests.",
-      expected: "each key once",
-      actual: `${quote(pointerSegments(pointer).at(-1) ?? "")} again`,
-      pointer,
-    });
-  },
-});
-
 const malformedResponsesRefused = defineRule({
   id: "malformed-input-responses-refused",
   clauses: ["mrtr.responses-validated"],
@@ -152,7 +131,6 @@ export const inputRequiredRules = [
   onSupportedMethod,
   hasRequestsOrState,
   inputRequestKindAllowed,
-  inputRequestKeysUnique,
   malformedResponsesRefused,
   missingInputAskedAgain,
 ];

@@ -3,11 +3,15 @@ import { defineRule } from "../../engine/rule.js";
 import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe } from "../../json/describe.js";
 import type { Message } from "../../session/subject.js";
+import type { RequestRecord } from "../../session/types.js";
+import { LACKING } from "../../trace/evidence.js";
+import { sawAllBefore } from "../../trackers/causality.js";
 import {
   ACKNOWLEDGED,
   FILTER_FIELDS,
   filterIn,
   listenTracker,
+  openSubscriptions,
   subscriptionNotification,
   subscriptionOf,
   type Filter,
@@ -44,6 +48,12 @@ function judgeItem(
   });
 }
 
+/** Without a common order, the listen that an id finds may be a later one than the server meant. */
+function mayBeMisplaced({ session, exchange }: Message, listen: RequestRecord): boolean {
+  if (session.capture.evidence.order || exchange) return false;
+  return openSubscriptions({ session }).some(({ request }) => request !== listen && request.id === listen.id);
+}
+
 const deliversOnlyRequested = defineRule({
   id: "listen-delivers-only-requested",
   summary: "A subscription carries only what its filter asked for, and never progress or logs.",
@@ -73,10 +83,11 @@ const deliversOnlyRequested = defineRule({
     const field = FILTER_FIELDS.get(method);
     if (field === undefined) return noSubject;
     if (asked === undefined) return filterUnknown;
-    if (subscription.acknowledgement !== "sent" && !message.session.sawAll("client")) {
+    if (subscription.acknowledgement !== "sent" && !sawAllBefore(message.session, "client")) {
       return undecided("it may belong to an earlier listen with the same id");
     }
     const items = asked.get(field.name);
+    if (!items && mayBeMisplaced(message, request)) return undecided(LACKING.order);
     if (items)
       return [
         judgeItem(message, field, items, request.line),

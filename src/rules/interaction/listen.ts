@@ -5,6 +5,7 @@ import { describe } from "../../json/describe.js";
 import { isExact, keyAt, showKey } from "../../json/key.js";
 import type { Close, Message } from "../../session/subject.js";
 import { META } from "../../spec/names.js";
+import { sawAllBefore } from "../../trackers/causality.js";
 import {
   ACKNOWLEDGED,
   FILTER_FIELDS,
@@ -22,6 +23,11 @@ import { malformed } from "./subjects.js";
 const ID_IN_META = "/_meta/io.modelcontextprotocol~1subscriptionId";
 const listenUnknown = undecided("the listen request may be missing from the capture");
 
+/** The line at which the server ended or refused it. */
+function endOf({ tornDownAt, request }: Readonly<Subscription>): number | undefined {
+  return tornDownAt ?? request.answeredAt;
+}
+
 const acknowledgedFirst = defineRule({
   id: "listen-acknowledged-first",
   clauses: ["listen.acknowledged-first"],
@@ -33,6 +39,8 @@ const acknowledgedFirst = defineRule({
     const subscription = subscriptionOf(message);
     if (subscription?.acknowledgement !== "awaited" || isTeardown(message)) return noSubject;
     if (message.method === ACKNOWLEDGED) return pass;
+    // After the end, that the subscription is over is the finding.
+    if (message.kind !== "result" && endOf(subscription) !== undefined) return noSubject;
     if (!message.session.sawAll("server"))
       return undecided("the acknowledgement may be missing from the capture");
     const what = message.kind === "result" ? "the closing result" : "a notification";
@@ -87,7 +95,7 @@ const namesSubscription = defineRule({
 
 function mayNameUnseenListen({ session, meta }: Message): boolean {
   const id = keyAt(meta, META.subscriptionId);
-  return !session.sawAll("client") || (id !== undefined && !isExact(id));
+  return !sawAllBefore(session, "client") || (id !== undefined && !isExact(id));
 }
 
 const needsListen = defineRule({
@@ -101,7 +109,7 @@ const needsListen = defineRule({
   check(message) {
     if (isTeardown(message)) return noSubject;
     const subscription = subscriptionOf(message);
-    const endedAt = subscription?.tornDownAt ?? subscription?.request.answeredAt;
+    const endedAt = subscription && endOf(subscription);
     if (subscription && endedAt === undefined) {
       return subscription.request.cancelledAt === undefined
         ? pass

@@ -6,8 +6,17 @@ import { describe, quote } from "../../json/describe.js";
 import { asObject, asString, type WireObject } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { META } from "../../spec/names.js";
+import { SIDES } from "../../spec/side.js";
 import { when } from "../../trackers/guard.js";
-import { createsTask, namedTaskId, reportsIn } from "../../trackers/task-reports.js";
+import { asksForTask, createsTask, namedTaskId, reportsIn } from "../../trackers/task-reports.js";
+import {
+  knowsAllTasks,
+  sessionHasTasks,
+  taskInSession,
+  taskOfProgress,
+  taskTakeoverTracker,
+  taskTracker,
+} from "../../trackers/tasks.js";
 import { faultsUnder, malformed } from "./subjects.js";
 
 const IN_META = "/_meta/io.modelcontextprotocol~1related-task";
@@ -66,6 +75,59 @@ const answerNamesTask = defineRule({
   },
 });
 
+function startsForTask({ meta, method }: Message): boolean {
+  // Task operations and status notifications should have none at all, which is a rule of its own.
+  return meta?.[META.relatedTask] !== undefined && !method?.includes("tasks/");
+}
+
+/** A task may be at work before its creation is answered, and may be fetched from an earlier session. */
+function mayBeUnseenTask({ session }: Message, id: string): boolean {
+  if (!session.capture.evidence.order) return true;
+  return SIDES.some(
+    (side) =>
+      !knowsAllTasks(session, side) ||
+      [...session.openRequests(side)].some((open) => asksForTask(open) || open.params?.taskId === id),
+  );
+}
+
+const relatedTaskExists = defineRule({
+  id: "related-task-exists",
+  summary: "The related-task metadata of a request or notification names the task that it belongs to.",
+  clauses: ["tasks.messages-name-task"],
+  why: "The peer cannot tie the message to the task that waits for it.",
+  fix: 'Set _meta["io.modelcontextprotocol/related-task"] to { taskId }, with the id that the task was created under.',
+  on: [when(startsForTask, request()), when(startsForTask, notification())],
+  uses: [taskTracker, taskTakeoverTracker],
+  check(message) {
+    const { session, from, kind, meta, event } = message;
+    const id = relatedTaskId(meta);
+    const pointer = `/params${IN_META}`;
+    if (typeof id !== "string") {
+      return fail({
+        message: `The related-task metadata of the ${from}'s ${kind} names no task.`,
+        expected: "an object with a string taskId",
+        actual: describe(meta?.[META.relatedTask]),
+        pointer,
+      });
+    }
+    const task = taskInSession(session, id);
+    const owner = message.method === "notifications/progress" ? taskOfProgress(message) : undefined;
+    if (task && (owner === undefined || owner === task)) return pass;
+    if (event.redacted || mayBeUnseenTask(message, id))
+      return undecided("the task may be missing from the capture");
+    // A server that several connections share may carry on with a task from one of the others.
+    const proved = owner !== undefined || (session.transport === "stdio" && sessionHasTasks(message));
+    return fail({
+      message: `The ${from}'s ${kind} names ${owner ? "another task than the one whose token it has" : "a task that the session does not have"}.`,
+      expected: "the id of the task that it belongs to",
+      actual: describe(id),
+      pointer: `${pointer}/taskId`,
+      related: owner?.origin?.line,
+      doubt: proved ? undefined : "the task may come from another session",
+    });
+  },
+});
+
 const operationsOmitRelatedTask = defineRule({
   id: "task-operation-omits-related-task",
   clauses: ["tasks.operations-omit-metadata"],
@@ -87,4 +149,9 @@ const operationsOmitRelatedTask = defineRule({
   },
 });
 
-export const relatedTaskRules = [taskResultNamesTask, answerNamesTask, operationsOmitRelatedTask];
+export const relatedTaskRules = [
+  taskResultNamesTask,
+  answerNamesTask,
+  relatedTaskExists,
+  operationsOmitRelatedTask,
+];

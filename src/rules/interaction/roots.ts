@@ -5,6 +5,7 @@ import { describe } from "../../json/describe.js";
 import { asObject, isArray } from "../../json/value.js";
 import { capabilitiesOf } from "../../session/capabilities.js";
 import { isFileUri } from "../../spec/contracts/formats.js";
+import { precedes } from "../../trackers/causality.js";
 import { ROOTS } from "../../trackers/questions.js";
 import { rootHistory, rootsFingerprint, rootsTracker } from "../../trackers/roots.js";
 import { eachAnswer, malformed } from "./subjects.js";
@@ -38,12 +39,12 @@ const rootsChangeAnnounced = defineRule({
   on: [sentBy("client", result(ROOTS))],
   uses: [rootsTracker],
   check(message) {
-    const { listed, announcedAt = 0 } = rootHistory(message.session) ?? {};
+    const { listed, announcedAt } = rootHistory(message.session) ?? {};
     if (!listed || asObject(capabilitiesOf(message, "client")?.roots)?.listChanged !== true) return noSubject;
     const now = rootsFingerprint(message);
     if (now === undefined) return malformed;
     if (now === listed.fingerprint) return noSubject;
-    if (announcedAt > listed.requestLine) return pass;
+    if (announcedAt !== undefined && !precedes(message.session, announcedAt, listed.requestLine)) return pass;
     if (!message.session.sawAll("client")) return undecided("the capture leaves out client messages");
     return fail({
       message: "The client's roots changed between two listings, and it sent no notification.",

@@ -46,7 +46,6 @@ const samplingContextDeclared = defineRule({
 const samplingContextAvoided = defineRule({
   id: "sampling-context-avoided",
   clauses: ["sampling.context-avoided"],
-  atMost: "info",
   why: "These values are deprecated, and a later revision may drop them.",
   fix: "Leave out includeContext, and put what the model needs into the messages.",
   ...eachAsk([SAMPLING], (ask) => {
@@ -88,7 +87,7 @@ const toolResultsAlone = defineRule({
       return fail({
         message: "The server mixed tool results with other content in one sampling message.",
         expected: 'only blocks of type "tool_result"',
-        actual: `a block of type ${quote(String(intruder.type))}`,
+        actual: `a block of type ${quote(intruder.type ?? "")}`,
         pointer: intruder.pointer,
       });
     }),
@@ -189,7 +188,8 @@ const badToolHistoryRefused = defineRule({
   },
 });
 
-const CUT_SHORT: ReadonlySet<unknown> = new Set(["maxTokens", "stopSequence"]);
+/** The set of stop reasons is open, and any other may mean that the model was interrupted. */
+const RAN_TO_END: ReadonlySet<unknown> = new Set([undefined, "endTurn", "toolUse"]);
 
 const toolChoiceObeyed = defineRule({
   id: "sampling-tool-choice-obeyed",
@@ -205,7 +205,7 @@ const toolChoiceObeyed = defineRule({
       return { ...malformed, clause };
     const required = toolChoice === "required";
     if (blocksOf(value).some(isToolUse) === required) return passFor({ clause });
-    if (required && CUT_SHORT.has(value.stopReason))
+    if (required && !RAN_TO_END.has(value.stopReason))
       return undecided("the model was stopped early", { clause });
     return fail({
       clause,

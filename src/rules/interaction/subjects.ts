@@ -1,9 +1,18 @@
 /** What the rules of this area share: ways to go through a message's parts, and recurring verdicts. */
 import type { Rule } from "../../engine/rule.js";
-import { fail, passFor, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
+import {
+  fail,
+  noSubject,
+  pass,
+  passFor,
+  undecided,
+  type Failure,
+  type Verdict,
+} from "../../engine/verdict.js";
 import { describe } from "../../json/describe.js";
 import { isWithin } from "../../json/pointer.js";
 import type { Message } from "../../session/subject.js";
+import { ERROR_CODE } from "../../spec/names.js";
 import { answering, answersOf, asking, asksOf, inputTrackers, type Answer } from "../../trackers/inputs.js";
 import type { Ask, InputMethod } from "../../trackers/questions.js";
 import { codeOf, malformed, refusedByTransport } from "../lifecycle/refusal.js";
@@ -43,6 +52,20 @@ export function eachAnswer(
 
 export function faultsUnder({ faults }: Message, pointer: string): NonNullable<Message["faults"]> {
   return faults?.filter((fault) => isWithin(fault.pointer, pointer)) ?? [];
+}
+
+/** Judges the response to a request that `capability`, which its receiver declared, allows. */
+export function servedAsDeclared(message: Message, capability: string): Verdict {
+  const { kind, from, method } = message;
+  if (kind === "result") return pass;
+  if (codeOf(message) !== ERROR_CODE.methodNotFound || refusedByTransport(message)) return noSubject;
+  return fail({
+    message: `The ${from} declared ${capability} but says that it has no ${method}.`,
+    expected: "a result",
+    actual: `error ${ERROR_CODE.methodNotFound}`,
+    pointer: "/error/code",
+    about: capability,
+  });
 }
 
 /** Judges a response that has to be an error with this code. `what` names the request, as a noun phrase. */

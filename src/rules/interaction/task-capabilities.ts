@@ -7,12 +7,15 @@ import { member } from "../../json/value.js";
 import { capabilitiesOf } from "../../session/capabilities.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
-import { peerOf } from "../../spec/side.js";
+import { isStateless } from "../../spec/revisions.js";
+import { peerOf, SIDES } from "../../spec/side.js";
 import { when } from "../../trackers/guard.js";
 import { asksForTask, AUGMENTABLE, createsTask } from "../../trackers/task-reports.js";
 import { namedTask, taskTracker } from "../../trackers/tasks.js";
 import { toolInForce, toolTrackers } from "../../trackers/tools.js";
-import { malformed, refusedWith, unknownCapabilities } from "./subjects.js";
+import { malformed, refusedWith, servedAsDeclared, unknownCapabilities } from "./subjects.js";
+import { declaresExtension } from "./task-extension-capability.js";
+import { saysTaskIsUnknown } from "./task-operations.js";
 
 function isAugmented({ request }: Message): boolean {
   return asksForTask(request);
@@ -104,6 +107,23 @@ const servedTasksDeclared = defineRule({
       related: message.request?.line,
       about: needed,
     });
+  },
+});
+
+const declaredOperationServed = defineRule({
+  id: "declared-task-operation-served",
+  clauses: ["tasks.declared-available"],
+  why: "A requestor that has started a task cannot follow, find or stop it.",
+  fix: "Implement the operation, or drop its capability.",
+  // The error of tasks/result may be that of the underlying request.
+  on: [response("tasks/get", "tasks/list", "tasks/cancel", "tasks/update")],
+  check(message) {
+    // An error that blames the task id has the wrong code, which is a rule of its own.
+    if (saysTaskIsUnknown(message)) return noSubject;
+    if (!isStateless(message.revision))
+      return receiverDeclares(message) ? servedAsDeclared(message, neededFor(message)) : noSubject;
+    const agreed = SIDES.every((side) => declaresExtension(capabilitiesOf(message, side)));
+    return agreed ? servedAsDeclared(message, "the tasks extension") : noSubject;
   },
 });
 
@@ -208,6 +228,7 @@ const augmentedRequestGetsTask = defineRule({
 export const taskCapabilityRules = [
   taskUseDeclared,
   servedTasksDeclared,
+  declaredOperationServed,
   toolTaskSupportRespected,
   toolTaskMismatchRefused,
   augmentedRequestGetsTask,

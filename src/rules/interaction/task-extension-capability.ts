@@ -9,13 +9,15 @@ import type { Message } from "../../session/subject.js";
 import { ERROR_CODE, META, TASKS_EXTENSION } from "../../spec/names.js";
 import { when } from "../../trackers/guard.js";
 import { ACKNOWLEDGED, filterIn, LISTEN, subscriptionOf } from "../../trackers/listens.js";
+import { mayBeDeleted } from "../../trackers/task-record.js";
 import { taskCreation } from "../../trackers/task-reports.js";
+import { namedTask, taskTracker } from "../../trackers/tasks.js";
 import { refusedWith, unknownCapabilities } from "./subjects.js";
 
 const OPERATIONS = ["tasks/get", "tasks/update", "tasks/cancel"] as const;
 
 /** Undefined when the capabilities are unknown. */
-function declaresExtension(capabilities: WireObject | undefined): boolean | undefined {
+export function declaresExtension(capabilities: WireObject | undefined): boolean | undefined {
   return capabilities && asObject(capabilities.extensions)?.[TASKS_EXTENSION] !== undefined;
 }
 
@@ -63,6 +65,7 @@ const undeclaredUseRefused = defineRule({
   why: "The error tells the client exactly which capability to add.",
   fix: "Answer with -32021, and name the extension in data.requiredCapabilities.",
   on: [response(...OPERATIONS, LISTEN), notification(ACKNOWLEDGED)],
+  uses: [taskTracker],
   check(message) {
     const { kind, method, body } = message;
     const subscription = subscriptionOf(message);
@@ -71,7 +74,8 @@ const undeclaredUseRefused = defineRule({
       return noSubject;
     if (subscription && (kind === "result" || !subscription.asked?.has("taskIds"))) return noSubject;
     // A server without the extension knows neither the methods nor the filter.
-    const offered = declaresExtension(capabilitiesOf(message, "server"));
+    const task = namedTask(message);
+    const offered = task !== undefined || declaresExtension(capabilitiesOf(message, "server"));
     if (kind === "error") {
       if (!offered && body?.code !== ERROR_CODE.missingClientCapability) return noSubject;
       return refusedWith(
@@ -79,7 +83,10 @@ const undeclaredUseRefused = defineRule({
         message,
         `${method} without the tasks extension`,
         {
-          doubt: "the request may have had another fault as well",
+          doubt:
+            task && mayBeDeleted(task, message.event.time) === false
+              ? undefined
+              : "the request may have had another fault as well",
         },
       );
     }
@@ -96,7 +103,7 @@ const undeclaredUseRefused = defineRule({
 
 const extensionDeclared = defineRule({
   id: "task-extension-declared",
-  clauses: ["task-extension.declared"],
+  clauses: ["task-extension.declared", "messages.result-type"],
   why: "The peer decides from the capabilities whether to expect tasks, and refuses what it does not expect.",
   fix: `Add "${TASKS_EXTENSION}" to capabilities.extensions: a client on each such request, a server in its discovery result.`,
   on: [request(...OPERATIONS, LISTEN), taskCreation],
@@ -105,9 +112,12 @@ const extensionDeclared = defineRule({
     if (method === LISTEN && !filterIn(body)?.has("taskIds")) return noSubject;
     const declared = declaresExtension(capabilitiesOf(message, from));
     if (declared !== false) return declared ? pass : unknownCapabilities;
+    // A task for a client without the extension has a rule of its own.
+    if (from === "server" && declaresExtension(capabilitiesOf(message, "client")) === false) return noSubject;
     const deed =
       from === "server" ? "returned a task" : method === LISTEN ? "subscribed to tasks" : `sent ${method}`;
     return fail({
+      clause: from === "server" ? "messages.result-type" : "task-extension.declared",
       message: `The ${from} ${deed} without having declared the tasks extension.`,
       expected: `the ${from} extension ${TASKS_EXTENSION}`,
       actual: "capabilities without it",

@@ -8,6 +8,7 @@ import { contractsOf } from "../../spec/contracts/index.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { when } from "../../trackers/guard.js";
 import { subscriptionOf } from "../../trackers/listens.js";
+import { mayBeDeleted } from "../../trackers/task-record.js";
 import { isTerminal, reportsIn } from "../../trackers/task-reports.js";
 import {
   namedTask,
@@ -30,9 +31,9 @@ const taskFoundOnceReturned = defineRule({
     if (!task?.origin || task.found) return noSubject;
     if (message.kind === "result") return pass;
     if (message.body?.code !== ERROR_CODE.invalidParams || !message.request?.valid) return noSubject;
-    const age = Date.parse(message.event.time ?? "") - Date.parse(task.origin.requestTime ?? "");
-    if (task.cancelAsked || age >= (task.ttl ?? Infinity)) return undecided("the task may have been deleted");
-    let doubt = task.ttl === null || age < (task.ttl ?? 0) ? undefined : "the task may have expired";
+    const deleted = mayBeDeleted(task, message.event.time);
+    if (deleted) return undecided("the task may have been deleted");
+    let doubt = deleted === undefined ? "the task may have expired" : undefined;
     if (message.exchange?.request.headers.authorization !== undefined)
       doubt ??= "the poll may have been another user's";
     return fail({

@@ -5,6 +5,7 @@ import { fail, noSubject, pass, passFor, undecided } from "../../engine/verdict.
 import { quote } from "../../json/describe.js";
 import { childPointer, isWithin } from "../../json/pointer.js";
 import { asObject, asString } from "../../json/value.js";
+import { precedes, sawAllBefore } from "../../trackers/causality.js";
 import { embeddedAsking } from "../../trackers/inputs.js";
 import { embeddedAsks } from "../../trackers/questions.js";
 import { findInput, fingerprintOf } from "../../trackers/task-inputs.js";
@@ -18,7 +19,7 @@ const inputKeysUnique = defineRule({
   on: embeddedAsking,
   uses: [taskTracker],
   check(message) {
-    const { body, event } = message;
+    const { body, event, session } = message;
     if (body?.status !== "input_required") return noSubject;
     const inputs = findTask(message, asString(body.taskId))?.inputs;
     return embeddedAsks(message, undefined).map((ask) => {
@@ -26,6 +27,8 @@ const inputKeysUnique = defineRule({
       if (known?.question === undefined) return pass;
       const same = known.fingerprint === fingerprintOf(ask);
       if (same && known.goneAt === undefined) return pass;
+      // A status may lag behind an update, but not behind a report that came before the poll.
+      const afterGone = precedes(session, known.goneAt ?? Infinity, message.request?.line);
       if (event.redacted?.some((pointer) => isWithin(pointer, ask.pointer)))
         return undecided("the value was redacted");
       return fail({
@@ -34,7 +37,7 @@ const inputKeysUnique = defineRule({
         actual: "one that it has used",
         pointer: ask.pointer,
         related: known.question.line,
-        doubt: same ? "it may be a stale view of the first request" : undefined,
+        doubt: same && !afterGone ? "it may be a stale view of the first request" : undefined,
       });
     });
   },
@@ -65,7 +68,7 @@ const updateAnswersOutstanding = defineRule({
           related: input.answeredAt,
         });
       }
-      if (!task?.origin || task.inputs.byKey?.overflowed || !message.session.sawAll("server")) {
+      if (!task?.origin || task.inputs.byKey?.overflowed || !sawAllBefore(message.session, "server")) {
         return undecided("the input request may be missing from the capture");
       }
       return fail({

@@ -1,14 +1,13 @@
-/** Polling a task, listing it and fetching its result. */
+/** Polling a task, and operations on one that does not exist. */
 import { defineRule } from "../../engine/rule.js";
 import { httpResponse, request, response, result } from "../../engine/trigger.js";
-import { fail, noSubject, pass, undecided, type Verdict } from "../../engine/verdict.js";
+import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { describe } from "../../json/describe.js";
-import { asString } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { isStateless } from "../../spec/revisions.js";
-import { namedTaskId, reportsIn } from "../../trackers/task-reports.js";
-import { knowsAllTasks, latestListing, namedTask, taskTracker } from "../../trackers/tasks.js";
+import { errorText, namedTaskId, reportsIn } from "../../trackers/task-reports.js";
+import { knowsAllTasks, namedTask, taskTracker } from "../../trackers/tasks.js";
 import { malformed, refusedWith } from "./subjects.js";
 
 const reportsNamedTask = defineRule({
@@ -43,9 +42,22 @@ const NOT_ABOUT_THE_TASK: ReadonlySet<unknown> = new Set([
   ERROR_CODE.unsupportedProtocolVersion,
 ]);
 
-function saysTaskIsUnknown({ body }: Message): boolean {
-  const text = asString(body?.message)?.slice(0, 500) ?? "";
-  return /task/i.test(text) && /not found|unknown|no such|not exist|nonexistent|expired/i.test(text);
+const NOT_FOUND = /not found|unknown|no such|not exist|nonexistent|expired|invalid task/i;
+
+/** Whether an error gives a missing task as its cause. */
+export function saysTaskIsUnknown(message: Message): boolean {
+  const text = errorText(message);
+  if (message.body?.code === ERROR_CODE.methodNotFound && /method/i.test(text)) return false;
+  return /task/i.test(text) && NOT_FOUND.test(text);
+}
+
+/** Whether an error says that something is missing, which can only be the task if the session has none such. */
+function saysNotFound(message: Message): boolean {
+  const code = message.body?.code;
+  if (NOT_ABOUT_THE_TASK.has(code)) return false;
+  return (
+    code === ERROR_CODE.resourceNotFound || /^(not found|no such id|unknown id)\b/i.test(errorText(message))
+  );
 }
 
 const unknownTaskErrorCode = defineRule({
@@ -71,81 +83,16 @@ const unknownTaskErrorCode = defineRule({
     if (kind === "result")
       return known ? noSubject : undecided("the task may come from another session", { clause });
     // The error of tasks/result for a real task is that of the underlying request.
-    const admitted = saysTaskIsUnknown(message) && !(known && method === "tasks/result");
+    if (known && method === "tasks/result") return noSubject;
+    const stranger = !known && knowsAllTasks(message.session, message.from);
+    const admitted = saysTaskIsUnknown(message) || (stranger && saysNotFound(message));
     if (!admitted && (known || NOT_ABOUT_THE_TASK.has(body?.code))) return noSubject;
-    if (body?.code === ERROR_CODE.methodNotFound && /method/i.test(String(body.message))) return noSubject;
-    if (!admitted && !knowsAllTasks(message))
-      return undecided("the task may be missing from the capture", { clause });
+    if (!admitted && !stranger) return undecided("the task may be missing from the capture", { clause });
     return refusedWith(ERROR_CODE.invalidParams, message, `${method} for an unknown task`, {
       clause,
       doubt: admitted ? undefined : "the task may exist, and the error have another cause",
     });
   },
-});
-
-function outcomeMismatch(message: Message, status: string, related: number): Verdict {
-  const { kind, body, from } = message;
-  const failed = kind === "error" || body?.isError === true;
-  if (status === "cancelled") return noSubject;
-  if (failed === (status === "failed")) return pass;
-  if (kind === "error" && body?.code === ERROR_CODE.invalidParams)
-    return undecided("the task may have expired");
-  const outcome = kind === "error" ? "an error" : `a result with${failed ? "" : "out"} isError`;
-  let doubt: string | undefined;
-  if (kind === "error") doubt = "fetching the result may itself have failed";
-  else if (failed) doubt = "the page only recommends the status failed for a tool error";
-  return fail({
-    message: `The ${from} answered tasks/result for a ${status} task with ${outcome}.`,
-    expected: status === "failed" ? "the error of the underlying request" : "its successful result",
-    actual: outcome,
-    pointer: kind === "error" ? "/error" : "/result/isError",
-    related,
-    doubt:
-      doubt ??
-      (namedTask(message)?.origin?.method === "tools/call"
-        ? undefined
-        : "a request can fail in ways that its result does not mark"),
-  });
-}
-
-const resultAgreesWithStatus = defineRule({
-  id: "task-result-agrees-with-status",
-  clauses: ["tasks.result-is-outcome"],
-  why: "The status and the result tell different stories, and a requestor may act on either.",
-  fix: "Store the outcome and the status together: failed for an error or a tool result with isError, completed otherwise.",
-  on: [response("tasks/result")],
-  uses: [taskTracker],
-  check(message) {
-    const end = namedTask(message)?.end;
-    if (end?.status === undefined) return noSubject;
-    return message.faults?.length ? malformed : outcomeMismatch(message, end.status, end.line);
-  },
-});
-
-const retrievableTaskListed = defineRule({
-  id: "retrievable-task-listed",
-  clauses: ["tasks.retrievable-is-listed"],
-  why: "A requestor that has lost a task's id finds the task again only through the list.",
-  fix: "List every task that tasks/get can find, and add nextCursor when a page leaves some out.",
-  on: [result("tasks/get")],
-  uses: [taskTracker],
-  check(message) {
-    const listing = latestListing(message);
-    const task = namedTask(message);
-    // Only a task that was there before the listing and is still there after it must have been in it.
-    if (!listing || !task || task.missedAt === listing.line) return noSubject;
-    if (task.firstLine > listing.requestLine || (message.request?.line ?? 0) < listing.line) return noSubject;
-    if (task.listedAt === listing.line) return pass;
-    return fail({
-      message: `The ${message.from} found a task that its complete tasks/list had left out.`,
-      expected: "the task in that list",
-      actual: "a list without it",
-      pointer: "/result/taskId",
-      related: listing.line,
-      doubt: message.session.shared ? "the list may have been for another requestor" : undefined,
-    });
-  },
-  needs: ["order"],
 });
 
 /** Timers fire early and recorders stamp late, so a poll is too soon only by a clear margin. */
@@ -154,7 +101,6 @@ const LEAST_SHARE_OF_INTERVAL = 0.75;
 const pollIntervalRespected = defineRule({
   id: "task-poll-interval-respected",
   clauses: ["tasks.poll-interval-respected", "task-extension.poll-interval-respected"],
-  atMost: "info",
   why: "Faster polls load the receiver, which may then limit them.",
   fix: "Wait for the task's poll interval between two tasks/get requests.",
   on: [request("tasks/get")],
@@ -176,6 +122,7 @@ const pollIntervalRespected = defineRule({
 const pollNotStreamed = defineRule({
   id: "task-poll-not-streamed",
   clauses: ["tasks.poll-not-streamed"],
+  // The note that says so calls itself not prescriptive.
   atMost: "info",
   why: "A client that polls wants a short exchange, and not a stream to keep open.",
   fix: "Answer tasks/get with application/json.",
@@ -198,8 +145,6 @@ const pollNotStreamed = defineRule({
 export const taskOperationRules = [
   reportsNamedTask,
   unknownTaskErrorCode,
-  resultAgreesWithStatus,
-  retrievableTaskListed,
   pollIntervalRespected,
   pollNotStreamed,
 ];

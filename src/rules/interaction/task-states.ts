@@ -1,10 +1,12 @@
 /** What a receiver reports of its tasks, in 2025-11-25 and under the tasks extension. */
 import { defineRule } from "../../engine/rule.js";
 import { notification, result } from "../../engine/trigger.js";
-import { fail, noSubject, pass, undecided, type Verdict } from "../../engine/verdict.js";
+import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
+import { showKey } from "../../json/key.js";
 import type { Message } from "../../session/subject.js";
 import { peerOf } from "../../spec/side.js";
+import { precedes, sawAllBefore } from "../../trackers/causality.js";
 import { when } from "../../trackers/guard.js";
 import {
   isTerminal,
@@ -18,7 +20,6 @@ import type { TaskEnd } from "../../trackers/task-record.js";
 import {
   findTask,
   followsEnd,
-  namedTask,
   sessionHasTasks,
   taskOfProgress,
   taskTakeoverTracker,
@@ -36,29 +37,48 @@ function doubtAboutOrder(message: Message, end: TaskEnd): string | undefined {
   return followsEnd(message, end) ? undefined : "it may have been written before the task ended";
 }
 
+/** Two entries with one id and different times of creation are two tasks. */
+function judgeListedIds(message: Message): Verdict[] {
+  const created = new Map<string | undefined, unknown>();
+  return reportsIn(message).map(({ id, fields: { createdAt }, pointer }) => {
+    if (id === undefined || typeof createdAt !== "string") return malformed;
+    const first = created.get(id) ?? createdAt;
+    created.set(id, first);
+    if (first === createdAt) return pass;
+    return fail({
+      message: `The ${message.from} listed two tasks with one id.`,
+      expected: "an id for each task",
+      actual: `${quote(id)} again`,
+      pointer: `${pointer}/taskId`,
+    });
+  });
+}
+
+const judgeNewId = eachReport(({ id, pointer }, message) => {
+  if (id === undefined) return malformed;
+  // Each of several clients behind one endpoint has ids of its own.
+  if (message.from === "client" && message.session.shared) return noSubject;
+  const { origin, end } = findTask(message, id) ?? {};
+  if (origin === undefined) return pass;
+  if (origin.requestLine === message.request?.line) return noSubject;
+  return fail({
+    message: `The ${message.from} gave a new task the id of an earlier one.`,
+    expected: "an unused task id",
+    actual: describe(id),
+    pointer: `${pointer}/taskId`,
+    related: origin.line,
+    doubt: end?.status === "cancelled" ? "the cancelled task may have been deleted" : undefined,
+  });
+});
+
 const taskIdUnique = defineRule({
   id: "task-id-unique",
   clauses: ["tasks.id-unique"],
   why: "Polls, results and cancellations of one task reach the other.",
   fix: "Draw a new random id for every task.",
-  on: [taskCreation],
+  on: [taskCreation, result("tasks/list")],
   uses: [taskTracker],
-  check: eachReport(({ id, pointer }, message) => {
-    if (id === undefined) return malformed;
-    // Each of several clients behind one endpoint has ids of its own.
-    if (message.from === "client" && message.session.shared) return noSubject;
-    const { origin, end } = findTask(message, id) ?? {};
-    if (origin === undefined) return pass;
-    if (origin.requestLine === message.request?.line) return noSubject;
-    return fail({
-      message: `The ${message.from} gave a new task the id of an earlier one.`,
-      expected: "an unused task id",
-      actual: describe(id),
-      pointer: `${pointer}/taskId`,
-      related: origin.line,
-      doubt: end?.status === "cancelled" ? "the cancelled task may have been deleted" : undefined,
-    });
-  }),
+  check: (message) => (message.method === "tasks/list" ? judgeListedIds(message) : judgeNewId(message)),
 });
 
 const taskStartsWorking = defineRule({
@@ -107,33 +127,6 @@ const taskStatusStaysTerminal = defineRule({
   }),
 });
 
-const taskResultWaits = defineRule({
-  id: "task-result-waits-for-end",
-  clauses: ["tasks.result-waits"],
-  why: "The requestor takes the answer for the final outcome of work that is still going on.",
-  fix: "Hold the response to tasks/result until the task is completed, failed or cancelled, and store that status first.",
-  on: [...taskUpdates, result("tasks/result")],
-  uses: [taskTracker],
-  check(message) {
-    if (message.method === "tasks/result") {
-      const ended = namedTask(message)?.end?.status !== undefined;
-      return ended ? pass : undecided("the task's status at that moment is not in the capture");
-    }
-    return reportsIn(message).map(({ id, status, pointer }) => {
-      const end = findTask(message, id)?.end;
-      if (!end || end.status !== undefined || !isUnderWay(status)) return noSubject;
-      return fail({
-        message: `The ${message.from} answered tasks/result for a task that it later reported as still ${status}.`,
-        expected: "a terminal status",
-        actual: describe(status),
-        pointer: `${pointer}/status`,
-        related: end.line,
-        doubt: doubtAboutOrder(message, end),
-      });
-    });
-  },
-});
-
 const DATE = String.raw`\d{4}-?(0[1-9]|1[0-2])-?(0[1-9]|[12]\d|3[01])`;
 const TIME = String.raw`([01]\d|2[0-4])(:?[0-5]\d(:?([0-5]\d|60))?)?([.,]\d{1,30})?`;
 const ISO_8601 = new RegExp(String.raw`^${DATE}([T ]${TIME}(?<offset>Z|[+-]\d\d(:?\d\d)?)?)?$`, "i");
@@ -164,7 +157,6 @@ const taskTimestampsValid = defineRule({
 const failedTaskExplained = defineRule({
   id: "failed-task-has-message",
   clauses: ["tasks.failure-explained", "task-extension.failure-explained"],
-  atMost: "info",
   why: "The status message is what a user gets to see of the failure.",
   fix: "Say in statusMessage what went wrong.",
   on: [result("tasks/get")],
@@ -191,7 +183,7 @@ const taskProgressStops = defineRule({
     const { from, session } = message;
     const { end, origin } = taskOfProgress(message) ?? {};
     if (origin === undefined) return noSubject;
-    if (!session.sawAll(peerOf(from)))
+    if (!sawAllBefore(session, peerOf(from)))
       return undecided("a request that took over the token may be missing from the capture");
     if (end === undefined) return pass;
     return fail({
@@ -205,12 +197,41 @@ const taskProgressStops = defineRule({
   },
 });
 
+const taskTokenHeld = defineRule({
+  id: "task-progress-token-held",
+  summary: "No other request takes the progress token of a task that is under way.",
+  clauses: ["tasks.token-held"],
+  why: "The task goes on reporting under the token, so nobody can tell whose progress a notification is.",
+  fix: "Give each request a fresh token, and keep that of a task until the task has ended.",
+  on: [result("tasks/get", "tasks/list")],
+  uses: [taskTracker, taskTakeoverTracker],
+  check: eachReport(({ id, status }, message) => {
+    const { session, line, request } = message;
+    const { origin, tokenTakenAt } = findTask(message, id) ?? {};
+    if (origin?.progressToken === undefined || !isUnderWay(status)) return noSubject;
+    const side = peerOf(message.from);
+    if (session.shared || !session.sawAll(side))
+      return undecided("the capture may not show this requestor's requests apart and in full", { side });
+    if (tokenTakenAt === undefined) return passFor({ side });
+    if (!precedes(session, tokenTakenAt, request?.line)) return noSubject;
+    return fail({
+      side,
+      message: `The ${side} used the progress token of a task that was still ${status}.`,
+      expected: "a token that no request or task holds",
+      actual: showKey(origin.progressToken),
+      pointer: "/params/_meta/progressToken",
+      line: tokenTakenAt,
+      related: line,
+    });
+  }),
+});
+
 export const taskStateRules = [
   taskIdUnique,
   taskStartsWorking,
   taskStatusStaysTerminal,
-  taskResultWaits,
   taskTimestampsValid,
   failedTaskExplained,
   taskProgressStops,
+  taskTokenHeld,
 ];

@@ -10,12 +10,11 @@ export interface ToolBlock {
 }
 
 export interface Turn {
-  readonly pointer: string;
   readonly role: unknown;
   readonly uses: readonly ToolBlock[];
   readonly results: readonly ToolBlock[];
   /** The first block of another kind in a message with tool results. */
-  readonly intruder: { readonly type: unknown; readonly pointer: string } | undefined;
+  readonly intruder: { readonly type: string | undefined; readonly pointer: string } | undefined;
 }
 
 function isToolResult(block: unknown): block is WireObject {
@@ -33,11 +32,11 @@ function turnOf(message: unknown, pointer: string): Turn {
   const results = pick(isToolResult, "toolUseId");
   const other = results.length > 0 ? blocks.findIndex((block) => !isToolResult(block)) : -1;
   return {
-    pointer,
     role: asObject(message)?.role,
     uses: pick(isToolUse, "id"),
     results,
-    intruder: other === -1 ? undefined : { type: asObject(blocks[other])?.type, pointer: at(other) },
+    intruder:
+      other === -1 ? undefined : { type: asString(asObject(blocks[other])?.type), pointer: at(other) },
   };
 }
 

@@ -152,9 +152,11 @@ const completionNamesIssuedId = defineRule({
         ...details,
       });
     }
-    const namedOtherwise =
-      issue.clientName !== undefined && issue.clientName !== session.parties.client?.name;
-    const ended = (issue.closedAt.client ?? issue.closedAt.server) !== undefined;
+    const names = [issue.clientName, session.parties.client?.name];
+    const namedOtherwise = !names.includes(undefined) && names[0] !== names[1];
+    // A partial capture need not show that the other session ended.
+    const ended =
+      (issue.closedAt.client ?? issue.closedAt.server) !== undefined || !session.capture.evidence.start;
     return fail({
       clause: "elicitation.completion-to-same-client",
       message: "The server announced the completion of an elicitation that it had sent in another session.",

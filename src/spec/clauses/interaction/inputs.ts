@@ -12,6 +12,14 @@ export const inputClauses: readonly Clause[] = [
     changes: [{ since: "2025-06-18", level: "MUST" }],
   },
   {
+    id: "inputs.declared-available",
+    level: "SHOULD",
+    party: "client",
+    until: "2025-11-25",
+    at: "basic/lifecycle#capability-negotiation",
+    summary: "A capability that a client declares stands for a feature that the server can use.",
+  },
+  {
     id: "inputs.schemas-valid",
     level: "MUST",
     party: "server",

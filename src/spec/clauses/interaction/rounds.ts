@@ -24,6 +24,8 @@ export const roundClauses: readonly Clause[] = [
     since: "2026-07-28",
     at: "basic/patterns/mrtr#server-requirements-basic-workflow",
     summary: "The keys of inputRequests differ from each other.",
+    notCheckable:
+      "They are the member names of one JSON object, so a repeat is judged under messages.unique-member-names.",
   },
   {
     id: "mrtr.input-kinds",
@@ -142,7 +144,7 @@ export const roundClauses: readonly Clause[] = [
     at: "basic/patterns/mrtr#server-requirements-basic-workflow",
     summary:
       "The protected state names its user, its expiry and its request, and the server checks all three.",
-    notCheckable: "The state is opaque.",
+    notCheckable: "The state is opaque, and a server may leave it unprotected where a replay can do no harm.",
   },
   {
     id: "mrtr.retry-not-assumed",

@@ -54,6 +54,7 @@ export const taskExtensionClauses: readonly Clause[] = [
     summary: "A server answers tasks/get with the current state of the task that was named.",
   },
   {
+    // Only the state diagram says so; the MUST NOT of 2025-11-25 was not carried over.
     id: "task-extension.terminal-is-final",
     level: "SHOULD",
     party: "server",
@@ -62,6 +63,7 @@ export const taskExtensionClauses: readonly Clause[] = [
     summary: "A task that is completed, failed or cancelled keeps that status.",
   },
   {
+    // No keyword states it, but it is part of the Task type, and so of the message contract.
     id: "task-extension.timestamps",
     level: "MUST",
     party: "server",
@@ -142,6 +144,7 @@ export const taskExtensionClauses: readonly Clause[] = [
     summary: "The status failed is for JSON-RPC errors alone; a tool result with isError completes the task.",
   },
   {
+    // The notification is defined as what tasks/get would give, whose result is a MUST.
     id: "task-extension.notified-result-typed",
     level: "MUST",
     party: "server",

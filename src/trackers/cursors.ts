@@ -26,7 +26,7 @@ export interface Page {
 
 interface Cursors {
   readonly pages: BoundedMap<string, Page>;
-  /** A cursor was issued that could not be read, or in a result that matches no request. */
+  /** A cursor may have been issued unseen: in a result that cannot be read, or that matches no request. */
   blurred: boolean;
 }
 
@@ -83,7 +83,7 @@ export const cursorTracker = defineTracker({
   update(message) {
     const { body, line, method, event } = message;
     const next = body?.nextCursor;
-    if (next === undefined || next === null) return;
+    if (body !== undefined && (next === undefined || next === null)) return;
     const known = cursors.of(message.session.capture);
     if (method === undefined || typeof next !== "string" || event.redacted?.includes("/result/nextCursor")) {
       known.blurred = true;

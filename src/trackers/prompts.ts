@@ -26,9 +26,11 @@ export type Listing =
   | { readonly kind: "unlisted"; readonly line: number };
 
 /** What the list said of a prompt when this message's request was sent; undefined when that is not known. */
-export function listingOf({ session, request }: Message, name: unknown): Listing | undefined {
+export function listingOf({ kind, session, request }: Message, name: unknown): Listing | undefined {
   const catalogue = catalogues.peek(session)?.current;
-  if (!catalogue || !request || typeof name !== "string" || catalogue.line > request.line) return undefined;
+  if (!catalogue || !request || typeof name !== "string") return undefined;
+  const mayBeNewer = !session.capture.evidence.order || catalogue.line >= request.line;
+  if (kind !== "request" && mayBeNewer) return undefined;
   const { line } = catalogue;
   const required = catalogue.required.get(textKey(name));
   if (required) return { kind: "listed", required, line };

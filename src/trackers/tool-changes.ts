@@ -7,11 +7,18 @@ import type { HttpResponse, Message } from "../session/subject.js";
 import type { Exchange, RequestRecord, Session } from "../session/types.js";
 import { META } from "../spec/names.js";
 import { isStateless } from "../spec/revisions.js";
-import { catalogues, namesIn, passesToCompare, toolListingTracker } from "./tool-listings.js";
+import {
+  catalogues,
+  namesIn,
+  now,
+  passesToCompare,
+  toolListingTracker,
+  type Moment,
+} from "./tool-listings.js";
 
 /** The GET stream, or the listen request, on which a notification could travel. */
 interface Channel {
-  readonly line: number;
+  readonly openedAt: Moment;
   readonly exchange: Exchange | undefined;
   readonly request: RequestRecord | undefined;
 }
@@ -26,12 +33,13 @@ export interface ToolChanges {
 
 export const toolChanges = defineSlot<Session, ToolChanges>("session", () => ({}));
 
-function couldNotifySince(line: number, { session, revision }: Message): boolean {
+function couldNotifySince(moment: Moment, { session, revision }: Message): boolean {
   const stateless = isStateless(revision);
   if (!stateless && asObject(session.capabilities.server?.tools)?.listChanged !== true) return false;
   if (!stateless && session.transport !== "http") return true;
   const channel = toolChanges.peek(session)?.channel;
-  if (channel === undefined || channel.line > line || channel.exchange?.closedBy !== undefined) return false;
+  if (channel === undefined || channel.openedAt > moment || channel.exchange?.closedBy !== undefined)
+    return false;
   return channel.request === undefined ? !session.shared : channel.request.state === "open";
 }
 
@@ -63,20 +71,21 @@ const streamTracker = defineTracker<HttpResponse>({
   on: [httpResponse],
   era: "handshake",
   transports: ["http"],
-  update({ exchange, response, session, line }) {
+  update({ exchange, response, session }) {
     if (exchange.request.method !== "GET" || response.status !== 200) return;
-    toolChanges.of(session).channel = { line, exchange, request: undefined };
+    toolChanges.of(session).channel = { openedAt: now(session), exchange, request: undefined };
   },
 });
 
 const listenTracker = defineTracker({
   on: [notification("notifications/subscriptions/acknowledged")],
-  update({ body, meta, session, exchange, line }) {
+  update({ body, meta, session, exchange }) {
     if (asObject(body?.notifications)?.toolsListChanged !== true) return;
     const id = keyAt(meta, META.subscriptionId);
     const request =
       exchange?.requests[0] ?? (id === undefined ? undefined : session.findRequest("client", id));
-    if (request !== undefined) toolChanges.of(session).channel = { line, exchange, request };
+    if (request !== undefined)
+      toolChanges.of(session).channel = { openedAt: now(session), exchange, request };
   },
 });
 

@@ -1,11 +1,14 @@
 /** What each session has been told of the server's tools, and whether that still holds. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
-import { notification, result } from "../engine/trigger.js";
+import { notification, request, result } from "../engine/trigger.js";
 import { keyAt, textKey, type Key } from "../json/key.js";
 import type { Message } from "../session/subject.js";
 import type { Capture, RequestRecord, Session } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
 import { readPage, type ToolPage } from "./tool-pages.js";
+
+/** A place in a session's order of events. Lines will not do: they may be of two files, or all be 1. */
+export type Moment = number;
 
 /** One page, linked to those that came before it in the same pass through the list. */
 export interface Listing {
@@ -13,8 +16,9 @@ export interface Listing {
   readonly earlier: Listing | undefined;
   readonly pages: number;
   readonly line: number;
-  /** The line of the request for the first page. */
-  readonly askedAt: number;
+  /** When the first page was asked for. */
+  readonly askedAt: Moment;
+  readonly listedAt: Moment;
   /** The pages follow one another from the first, with no change announced between them. */
   readonly unbroken: boolean;
   readonly nextCursor: Key | undefined;
@@ -31,8 +35,11 @@ export interface Catalogue {
   current: Listing | undefined;
   /** The latest pass that reached the last page. */
   complete: Listing | undefined;
-  /** The line of the latest sign that the tools have changed; 0 if there was none. */
-  changedAt: number;
+  /** The latest sign that the tools have changed; 0 if there was none. */
+  changedAt: Moment;
+  /** The list was begun anew with another first page, or after several pages. */
+  relisted: boolean;
+  clock: Moment;
 }
 
 const MOST_PAGES = 1000;
@@ -44,7 +51,15 @@ export const catalogues = defineSlot<Session, Catalogue>("session", () => ({
   current: undefined,
   complete: undefined,
   changedAt: 0,
+  relisted: false,
+  clock: 0,
 }));
+
+export function now(session: Session): Moment {
+  return ++catalogues.of(session).clock;
+}
+
+const asked = defineSlot<RequestRecord, { at: Moment }>("request", () => ({ at: 0 }));
 
 /** What one result does to the catalogue, worked out once, so that it does not matter who asks first. */
 interface Step {
@@ -93,18 +108,20 @@ function extend(message: Message): Listing | undefined {
   const cursor = keyAt(request.params, "cursor");
   const audience = audienceOf(request, session);
   const follows = cursor !== undefined && cursor === current?.nextCursor && audience === current.audience;
-  const earlier = follows && current.line > changedAt && current.pages < MOST_PAGES ? current : undefined;
+  const earlier = follows && current.listedAt > changedAt && current.pages < MOST_PAGES ? current : undefined;
+  const askedAt = asked.of(request).at;
   return {
     page,
     earlier,
     pages: (earlier?.pages ?? 0) + 1,
     line,
-    askedAt: earlier?.askedAt ?? request.line,
+    askedAt: earlier?.askedAt ?? askedAt,
+    listedAt: now(session),
     unbroken: earlier?.unbroken ?? (cursor === undefined && request.whole),
     nextCursor: keyAt(body, "nextCursor"),
     audience,
     expires: expiryOf(message),
-    crossedChange: session.transport === "http" && changedAt > request.line,
+    crossedChange: session.transport === "http" && changedAt > askedAt,
     sawServer: session.sawEveryId("server"),
   };
 }
@@ -131,20 +148,26 @@ export function namesIn(listing: Listing): string[] | undefined {
 }
 
 export const toolListingTracker = defineTracker({
-  on: [result("tools/list"), notification("notifications/tools/list_changed")],
+  on: [request("tools/list"), result("tools/list"), notification("notifications/tools/list_changed")],
   abridged: true,
   update(message) {
+    if (message.kind === "request") {
+      if (message.request) asked.of(message.request).at = now(message.session);
+      return;
+    }
     const catalogue = catalogues.of(message.session);
     const listing = message.kind === "result" ? listingWith(message) : undefined;
     if (listing === undefined) {
       // A list that cannot be read may have brought any change.
-      catalogue.changedAt = message.line;
+      catalogue.changedAt = now(message.session);
       return;
     }
     if (catalogue.current?.pages === MOST_PAGES && listing.pages === 1 && !listing.unbroken) {
       const text = `A tool list has more than ${MOST_PAGES} pages, so calls of its first tools are not checked.`;
       message.session.capture.problem({ code: "table-full", message: text, line: message.line });
     }
+    if (catalogue.current && listing.pages === 1 && listing.page !== catalogue.current.page)
+      catalogue.relisted = true;
     catalogue.current = listing;
     if (isComplete(listing)) catalogue.complete = listing;
   },

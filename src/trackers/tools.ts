@@ -7,7 +7,15 @@ import { redactedBelow } from "../schema/index.js";
 import type { Message } from "../session/subject.js";
 import type { RequestRecord, Session } from "../session/types.js";
 import { LACKING } from "../trace/evidence.js";
-import { audienceOf, catalogues, isComplete, toolListingTracker, type Listing } from "./tool-listings.js";
+import {
+  audienceOf,
+  catalogues,
+  isComplete,
+  now,
+  toolListingTracker,
+  type Listing,
+  type Moment,
+} from "./tool-listings.js";
 import type { ToolDefinition } from "./tool-pages.js";
 
 export type ToolLookup =
@@ -27,6 +35,7 @@ export type ToolLookup =
 export interface Binding {
   readonly name: string | undefined;
   readonly line: number;
+  readonly calledAt: Moment;
   /** The session's listing when the call was made, unless a change had been announced since. */
   readonly listing: Listing | undefined;
   readonly doubt: string | undefined;
@@ -54,13 +63,21 @@ function bind(request: RequestRecord, session: Session): Binding {
   const catalogue = catalogues.peek(session);
   const listing = catalogue?.current;
   const doubt = listing && doubtAbout(listing, request, session);
-  const isCurrent = listing !== undefined && listing.line > (catalogue?.changedAt ?? 0);
+  const isCurrent = listing !== undefined && listing.listedAt > (catalogue?.changedAt ?? 0);
   return {
     name: readable ? textKey(name) : undefined,
     line: request.line,
+    calledAt: now(session),
     listing: isCurrent ? listing : undefined,
     doubt,
   };
+}
+
+/** Without the order of events, a call cannot be placed among several lists, or among HTTP streams. */
+function mayHaveOtherList(session: Session): boolean {
+  const { relisted, changedAt } = catalogues.of(session);
+  if (relisted || changedAt > 0) return true;
+  return session.transport === "http" && asObject(session.capabilities.server?.tools)?.listChanged === true;
 }
 
 function doubtAbout(listing: Listing, call: RequestRecord, session: Session): string | undefined {
@@ -69,8 +86,7 @@ function doubtAbout(listing: Listing, call: RequestRecord, session: Session): st
   if (listing.expires !== undefined && call.time !== undefined && Date.parse(call.time) > listing.expires) {
     return "the tool list had expired, and may have changed since";
   }
-  const mayChange = asObject(session.capabilities.server?.tools)?.listChanged === true;
-  if (mayChange && session.transport === "http" && !session.capture.evidence.order) return LACKING.order;
+  if (!session.capture.evidence.order && mayHaveOtherList(session)) return LACKING.order;
   const missesSome = !session.capture.evidence.server || (listing.sawServer && !session.sawEveryId("server"));
   return missesSome ? "the capture may lack a change to the tool list" : undefined;
 }
@@ -85,15 +101,17 @@ export function toolInForce(message: Message): ToolLookup {
 export function toolThroughout(binding: Binding, message: Message): ToolLookup {
   const catalogue = catalogues.peek(message.session);
   if (catalogue?.current === undefined) return NOT_LISTED;
-  const { current, changedAt } = catalogue;
-  if (changedAt > binding.line) return CHANGED;
+  const { current, changedAt, relisted } = catalogue;
+  if (changedAt > binding.calledAt) return CHANGED;
   const then = lookUp(binding.listing, binding, message);
-  if (current === binding.listing || current.line < binding.line) return then;
+  if (current === binding.listing || current.listedAt < binding.calledAt) return then;
   // A list came while the call was open. If none came before, it is the server's only word on the tool.
-  const now = lookUp(current, binding, message);
-  if (binding.listing === undefined) return changedAt === 0 && !message.session.shared ? now : then;
-  if (now.status === "unknown" || then.status === "unknown") return then;
-  return signatureOf(now) === signatureOf(then) ? then : CHANGED;
+  const since = lookUp(current, binding, message);
+  const { session } = message;
+  if (binding.listing === undefined)
+    return changedAt === 0 && !relisted && !session.shared && session.sawAll("server") ? since : then;
+  if (since.status === "unknown" || then.status === "unknown") return then;
+  return signatureOf(since) === signatureOf(then) ? then : CHANGED;
 }
 
 function signatureOf(lookup: ToolLookup): string | undefined {

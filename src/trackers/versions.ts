@@ -7,6 +7,7 @@ import { asObject, asString, isArray } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { Capture, RequestRecord, Session } from "../session/types.js";
 import { ERROR_CODE, META } from "../spec/names.js";
+import { isRevision, isStateless } from "../spec/revisions.js";
 
 const MAX_VERSIONS = 64;
 const MAX_CLAIMS = 1024;
@@ -22,7 +23,12 @@ export function listedVersions({ kind, body, event }: Message): readonly string[
 
 const claims = defineSlot<Capture, BoundedMap<string, number>>("capture", () => new BoundedMap(MAX_CLAIMS));
 
-function placeOf({ exchange, session }: Message): string {
+export function hasHandshake(version: string): boolean {
+  return isRevision(version) && !isStateless(version);
+}
+
+/** What tells one server from another: its address, or else its connection. */
+export function placeOf({ exchange, session }: Message): string {
   return exchange?.request.url ?? String(session.number);
 }
 
@@ -69,7 +75,7 @@ export const handshakeVersionTracker = defineTracker({
 
 export interface Support {
   /** The server's latest list. */
-  listed: { readonly versions: readonly string[]; readonly line: number } | undefined;
+  listed: { readonly versions: readonly string[]; readonly line: number; readonly place: string } | undefined;
   /** Each version in which a request other than discovery succeeded, with the line of the first result. */
   readonly served: BoundedMap<string, number>;
   /** Each version that got -32022, with the line of the latest refusal. */
@@ -106,7 +112,7 @@ export const statelessVersionTracker = defineTracker({
     const { line } = message;
     if (listsVersions(message)) {
       const versions = listedVersions(message);
-      support.listed = versions && { versions, line };
+      support.listed = versions && { versions, line, place: placeOf(message) };
       if (message.kind === "error" && version !== undefined) support.refused.set(version, line);
     } else if (
       version !== undefined &&

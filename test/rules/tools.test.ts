@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { createEngine } from "../../src/judge/validator.js";
+import { FULL_EVIDENCE } from "../../src/trace/evidence.js";
 import { referenceBomb } from "../schema/support.js";
 import {
   brief,
@@ -55,6 +57,31 @@ describe("the schema in force", () => {
     expect(brief([...events, ...on("b", call(3, 18)), ...on("a", call(3, 18))])).toEqual([
       `14 error server ${FITS}`,
     ]);
+  });
+
+  describe("in a capture that has every event on line 1", () => {
+    const severities = (events, order = true) => {
+      const found: string[] = [];
+      const engine = createEngine({}, { finding: ({ severity }) => found.push(severity) });
+      engine.declare({ evidence: { ...FULL_EVIDENCE, order } });
+      for (const event of events) engine.event({ ...event, line: 1 });
+      return found;
+    };
+    const opening = [...handshake(REVISION, CHANGING), ...list(2, [tool()])];
+    const relisted = [...opening, server(CHANGED), ...list(3, [tool({ type: "null" })])];
+
+    test("is unknown after a change during the call", () => {
+      expect(severities([...opening, ...call(3, "warm").toSpliced(1, 0, server(CHANGED))])).toEqual([]);
+    });
+
+    test("is the one listed after a change", () => {
+      expect(severities([...relisted, ...call(4, 18)])).toEqual(["error"]);
+    });
+
+    test("is in doubt among several lists, but not with one, when the order is not kept", () => {
+      expect(severities([...relisted, ...call(4, 18)], false)).toEqual(["warning"]);
+      expect(severities([...opening, ...call(3, "warm")], false)).toEqual(["error"]);
+    });
   });
 
   test("is unknown when two different tools share the name", () => {

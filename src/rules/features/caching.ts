@@ -63,6 +63,7 @@ const cacheScopeSameAcrossPages = defineRule({
       actual: quote(scope),
       pointer: "/result/cacheScope",
       related: previous.listing,
+      doubt: message.session.sawAll("server") ? undefined : "an unrecorded listing may have the same cursor",
     });
   },
 });

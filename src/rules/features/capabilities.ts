@@ -1,5 +1,5 @@
 import { defineRule } from "../../engine/rule.js";
-import { notification, request, response } from "../../engine/trigger.js";
+import { errorResponse, notification, request, response } from "../../engine/trigger.js";
 import {
   fail,
   noSubject,
@@ -130,17 +130,24 @@ const LIST_CLAUSES = new Map<string | undefined, string>([
   ["prompts/list", "capabilities.prompts-listed"],
 ]);
 
+/** Some servers answer these with -32601 when it is the item that they lack, which is wrong as well. */
+const ITEM_REQUESTS = ["tools/call", "prompts/get", "resources/read"];
+
+/** The code that tasks prescribe for a call made as a task, or not as one, against the tool's wishes. */
+function mayConcernTasks({ method, request: record }: Message, capabilities: WireObject): boolean {
+  return method === "tools/call" && (capabilities.tasks !== undefined || record?.params?.task !== undefined);
+}
+
 const declaredFeatureServed = defineRule({
   id: "declared-feature-served",
   clauses: ["capabilities.declared-available", ...LIST_CLAUSES.values()],
   atMost: "warning",
   summary: "A server has the methods of each capability that it declares.",
   why: "Clients call whatever is declared, often while connecting, and show the failure to the user.",
-  fix: "Implement the method, with an empty list if there is nothing to offer, or drop the capability.",
-  // Servers also use -32601 for an unknown tool, prompt or resource, so those three requests are left out.
+  fix: "Implement the method, with an empty list if there is nothing to offer, or drop the capability. An unknown name gets -32602.",
   on: [
-    response("tools/list", "resources/list", "prompts/list", "resources/templates/list"),
-    response("resources/subscribe", "resources/unsubscribe", "completion/complete", "logging/setLevel"),
+    response(...[...FEATURE_REQUESTS.keys()].filter((method) => !ITEM_REQUESTS.includes(method))),
+    errorResponse(...ITEM_REQUESTS),
   ],
   check(message) {
     const feature = featureOf(message);
@@ -152,10 +159,11 @@ const declaredFeatureServed = defineRule({
       "capabilities.declared-available";
     if (message.kind === "result") return passFor({ clause });
     if (codeOf(message) !== ERROR_CODE.methodNotFound || refusedByTransport(message)) return noSubject;
+    if (mayConcernTasks(message, capabilities)) return noSubject;
     return fail({
       clause,
       message: `The server declared ${nameOf(feature)} but says that it has no ${message.method}.`,
-      expected: "a result",
+      expected: "a result, or an error about the params",
       actual: `error ${ERROR_CODE.methodNotFound}`,
       pointer: "/error/code",
     });

@@ -22,11 +22,14 @@ const SOURCES = {
   "other-session": "was issued in another session",
 };
 
-function doubtAbout({ session, revision }: Message, cursor: string, origin: Origin): string | undefined {
+function cursorsOutliveRecording({ session, revision }: Message): boolean {
+  return isStateless(revision) || session.shared;
+}
+
+function doubtAbout(message: Message, cursor: string, origin: Origin): string | undefined {
   if (origin.kind === "other-list") return "the specification does not tie a cursor to one list";
   if (cursor === "") return "some clients write an empty cursor for the first page";
-  const outlivesRecording = isStateless(revision) || session.shared;
-  return outlivesRecording ? "it may have been issued before the recording began" : undefined;
+  return cursorsOutliveRecording(message) ? "it may have been issued before the recording began" : undefined;
 }
 
 const cursorWasIssued = defineRule({
@@ -64,6 +67,8 @@ const unknownCursorRefused = defineRule({
   check(message) {
     const cursor = requestedCursor(message);
     if (!cursor || message.request?.redacted || originOf(message, cursor).kind !== "never") return noSubject;
+    if (message.kind === "result" && cursorsOutliveRecording(message))
+      return undecided("the cursor may have been issued before the recording began");
     return expectRefusal(message, ERROR_CODE.invalidParams, `the unknown cursor ${quote(cursor)}`, {
       related: message.request?.line,
       doubt: "the cursor may be valid although the recording does not show it being issued",

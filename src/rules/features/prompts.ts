@@ -36,6 +36,7 @@ function judgeMimeType(content: WireObject | undefined, index: number): Verdict 
     expected: 'a MIME type of the form "type/subtype"',
     actual: describe(mimeType),
     pointer: `/result/messages/${index}/content/${embedded ? "resource/" : ""}mimeType`,
+    doubt: mimeType === undefined ? "the prose demands it, but the schema makes it optional" : undefined,
   });
 }
 
@@ -67,8 +68,6 @@ function isRetry(params: WireObject | undefined): boolean {
 const promptArgumentsSupplied = defineRule({
   id: "prompt-arguments-supplied",
   clauses: ["prompts.required-arguments"],
-  // The prompt may have changed since it was listed.
-  atMost: "warning",
   why: "The server refuses the request, or builds a prompt with a hole in it.",
   fix: "Collect every argument that prompts/list marks as required before asking for the prompt.",
   on: [request("prompts/get")],

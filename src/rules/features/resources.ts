@@ -2,12 +2,14 @@ import { defineRule } from "../../engine/rule.js";
 import { errorResponse, notification, request, result } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided, type Verdict } from "../../engine/verdict.js";
 import { quote } from "../../json/describe.js";
-import { asString, isArray, member } from "../../json/value.js";
+import { asString, isArray, member, type WireObject } from "../../json/value.js";
 import { capabilitiesOf } from "../../session/capabilities.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { isSubscribed, resourceSubscriptionTracker } from "../../trackers/resource-subscriptions.js";
 import { declares } from "../../trackers/server-features.js";
+import { ISO_8601 } from "../interaction/task-states.js";
+import { judgeParts } from "../lifecycle/parts.js";
 import { codeOf, expectRefusal, malformed } from "../lifecycle/refusal.js";
 import { claimFaults, isBadText } from "./contract-faults.js";
 
@@ -16,17 +18,21 @@ const UPDATED = notification("notifications/resources/updated");
 /** A character that RFC 3986 has no place for, or a percent sign that starts no escape. */
 const OUTSIDE_URI = /[^\w\-.~:/?#[\]@!$&'()*+,;=%]|%(?![\da-f]{2})/iu;
 
-function judgeListedUris(resources: readonly unknown[]): Verdict {
+/** Of those, the ones that no URL library leaves in a path, and that mark text or a template instead. */
+const NEVER_IN_URI = /[ "<>{}]/;
+
+/** `asked` is the URI that the client read. A flaw is reported where it is introduced, not where repeated. */
+function judgeUris(resources: readonly unknown[], root: string, asked: unknown): Verdict {
   for (const [index, resource] of resources.entries()) {
     const uri = asString(member(resource, "uri")) ?? "";
-    const stray = OUTSIDE_URI.exec(uri)?.[0];
+    const stray = uri === asked ? undefined : (NEVER_IN_URI.exec(uri) ?? OUTSIDE_URI.exec(uri))?.[0];
     if (stray === undefined) continue;
     return fail({
-      message: `The server listed the resource ${quote(uri)}, whose ${quote(stray)} is not percent-encoded.`,
+      message: `The server named the resource ${quote(uri)}, whose ${quote(stray)} is not percent-encoded.`,
       expected: "a URI as RFC 3986 defines it",
       actual: quote(uri),
-      pointer: `/result/resources/${index}/uri`,
-      doubt: "most URL parsers encode such characters themselves",
+      pointer: `${root}/${index}/uri`,
+      doubt: NEVER_IN_URI.test(stray) ? undefined : "URL libraries and IRIs allow the character",
     });
   }
   return resources.length > 0 ? pass : noSubject;
@@ -47,9 +53,10 @@ const resourceUriValid = defineRule({
     const claimed = claimFaults(message, (fault) => (isBadText(fault, "uri") ? reading : undefined));
     if (claimed) return claimed;
     if (message.faults?.length !== 0) return malformed;
-    // Lesser flaws are reported where the URI is introduced, and not each time that it is repeated.
-    const resources = message.method === "resources/list" ? message.body?.resources : undefined;
-    return isArray(resources) ? judgeListedUris(resources) : noSubject;
+    if (message.kind !== "result") return noSubject;
+    const list = message.method === "resources/list" ? "resources" : "contents";
+    const items = message.body?.[list];
+    return isArray(items) ? judgeUris(items, `/result/${list}`, message.request?.params?.uri) : noSubject;
   },
 });
 
@@ -71,20 +78,24 @@ const resourceBlobBase64 = defineRule({
 
 const SAYS_MISSING = /not found|unknown resource|no such (?:resource|file)|(?:does not|doesn't) exist/i;
 
+/** The server's own word that it is the resource, and not something behind it, that is missing. */
+const ADMITS_MISSING = /^(?:resource not found|unknown resource)(?:$|[:.])/i;
+
 function judgeMissing(message: Message, wanted: number): Verdict {
-  if (!message.request?.valid || !SAYS_MISSING.test(asString(message.body?.message) ?? "")) return noSubject;
+  const text = asString(message.body?.message) ?? "";
+  if (!message.request?.valid || !SAYS_MISSING.test(text)) return noSubject;
   return expectRefusal(message, wanted, "a read of a missing resource", {
-    doubt: "only the error's wording shows that the resource is missing",
+    doubt: ADMITS_MISSING.test(text)
+      ? undefined
+      : "only the error's wording suggests that the resource is missing",
   });
 }
 
 const missingResourceCode = defineRule({
   id: "missing-resource-code",
   clauses: ["resources.not-found-code"],
-  // The official SDKs answer -32602, which the next revision went on to demand.
-  atMost: "info",
   why: "By the code alone, the client cannot tell a missing resource from a bad request or a crash.",
-  fix: "Answer -32002 when the resource does not exist.",
+  fix: "Answer -32002 when the resource does not exist. Only from 2026-07-28 is it -32602.",
   on: [errorResponse("resources/read")],
   check: (message) => judgeMissing(message, ERROR_CODE.resourceNotFound),
 });
@@ -122,6 +133,27 @@ const resourceContentsNotEmpty = defineRule({
   },
 });
 
+function checkModified({ annotations }: WireObject, { from }: Message): Verdict {
+  const text = asString(member(annotations, "lastModified"));
+  if (text === undefined) return noSubject;
+  if (ISO_8601.test(text)) return pass;
+  return fail({
+    message: `The ${from} sent a lastModified annotation that is no ISO 8601 timestamp.`,
+    expected: 'a timestamp such as "2026-03-01T09:30:00Z"',
+    actual: quote(text),
+    pointer: "/annotations/lastModified",
+  });
+}
+
+const lastModifiedIsTimestamp = defineRule({
+  id: "last-modified-is-timestamp",
+  clauses: ["resources.modified-is-timestamp"],
+  why: "Clients sort by the time, and those that parse it strictly reject the whole result.",
+  fix: "Write the time in ISO 8601, with a time zone.",
+  on: [result("resources/list", "resources/templates/list", "prompts/get", "tools/call")],
+  check: (message) => judgeParts(message, checkModified),
+});
+
 const resourceUpdateSubscribed = defineRule({
   id: "resource-update-subscribed",
   clauses: ["resources.update-subscribed"],
@@ -157,5 +189,6 @@ export const resourceRules = [
   missingResourceCode,
   missingResourceInvalidParams,
   resourceContentsNotEmpty,
+  lastModifiedIsTimestamp,
   resourceUpdateSubscribed,
 ];

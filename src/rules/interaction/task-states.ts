@@ -129,7 +129,7 @@ const taskStatusStaysTerminal = defineRule({
 
 const DATE = String.raw`\d{4}-?(0[1-9]|1[0-2])-?(0[1-9]|[12]\d|3[01])`;
 const TIME = String.raw`([01]\d|2[0-4])(:?[0-5]\d(:?([0-5]\d|60))?)?([.,]\d{1,30})?`;
-const ISO_8601 = new RegExp(String.raw`^${DATE}([T ]${TIME}(?<offset>Z|[+-]\d\d(:?\d\d)?)?)?$`, "i");
+export const ISO_8601 = new RegExp(String.raw`^${DATE}([T ]${TIME}(?<offset>Z|[+-]\d\d(:?\d\d)?)?)?$`, "i");
 
 const taskTimestampsValid = defineRule({
   id: "task-timestamps-valid",

@@ -42,7 +42,7 @@ const cancellationNamesOwnRequest = defineRule({
     if (id === undefined) return malformed;
     const used = session.findRequest(from, id) !== undefined || session.usedId(from, id);
     if (used) return pass;
-    if (used === undefined || !isExact(id) || !session.sawEveryId(from)) return unseenRequest;
+    if (used === undefined || !isExact(id) || !session.sawAll(from)) return unseenRequest;
     const theirs = session.findRequest(peerOf(from), id);
     return fail({
       message: `The ${from} cancelled request ${showKey(id)}, which ${theirs ? `is the ${theirs.from}'s` : "it never sent"}.`,
@@ -106,6 +106,8 @@ const serverCancelsOnlyListen = defineRule({
   why: "The client goes on waiting for a response that never comes.",
   fix: "End any request other than subscriptions/listen with an error response.",
   on: [sentBy("server", CANCELLED)],
+  // Nor may a server of an older revision cancel a request that it did not send.
+  universal: true,
   check(message) {
     const { session, exchange } = message;
     const id = cancelledId(message);
@@ -113,6 +115,8 @@ const serverCancelsOnlyListen = defineRule({
     // On HTTP the ids of different clients collide, so the stream's own request comes first.
     const target = exchange?.requests.find((record) => record.id === id) ?? session.findRequest("client", id);
     if (target?.method === "subscriptions/listen") return pass;
+    const mayBeOwn = session.usedId("server", id) !== false || !session.sawEveryId("server");
+    if (mayBeOwn && !session.statelessServer) return undecided("the server may be of an older revision");
     if (!target && (session.usedId("client", id) !== false || !session.sawEveryId("client")))
       return unseenRequest;
     return fail({

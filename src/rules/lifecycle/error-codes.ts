@@ -14,8 +14,7 @@ import { asObject, asString, isObject, member, type WireObject } from "../../jso
 import { capabilitiesOf } from "../../session/capabilities.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE, META } from "../../spec/names.js";
-import { isRevision, isStateless } from "../../spec/revisions.js";
-import { listedVersions, statedVersion } from "../../trackers/versions.js";
+import { hasHandshake, listedVersions, statedVersion } from "../../trackers/versions.js";
 import { codeOf, malformed } from "./refusal.js";
 
 const RETIRED = new Map<number, string>([
@@ -69,6 +68,8 @@ const ownErrorCodeOutsideRange = defineRule({
   why: "JSON-RPC keeps this range, and existing SDKs use parts of it with meanings that clash.",
   fix: "Give application errors codes outside -32768 to -32000.",
   on: [errorResponse()],
+  // Where one particular code is demanded, the rule that demands it says more.
+  yields: true,
   check(message) {
     const code = codeOf(message);
     if (code === undefined) return malformed;
@@ -128,7 +129,7 @@ function judgeUnsupportedVersion(message: Message): Verdict {
     });
   }
   // A server of both eras lists versions that it speaks only after a handshake.
-  if (!supported.includes(version) || (isRevision(version) && !isStateless(version))) return pass;
+  if (!supported.includes(version) || hasHandshake(version)) return pass;
   return fail({
     message: `The server refused version ${quote(version)} as unsupported, yet lists it as supported.`,
     expected: "a list without the refused version",

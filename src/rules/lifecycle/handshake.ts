@@ -87,7 +87,7 @@ const clientAwaitsInitializeResult = defineRule({
     const { session, method } = message;
     if (session.phase === "negotiated") return method === INITIALIZED ? pass : noSubject;
     if (session.phase !== "initializing" || !needsHandshake(message)) return noSubject;
-    if (!session.sawEveryId("server")) return undecided("the capture may not hold the server's answer");
+    if (!session.sawAll("server")) return undecided("the capture may not hold the server's answer");
     return session.shared ? mixedClients : sentTooEarly(message, "the result of initialize");
   },
 });

@@ -1,5 +1,6 @@
 import type { Rule } from "../../engine/rule.js";
 import { cancellationRules } from "./cancellation.js";
+import { eraRules } from "./eras.js";
 import { errorCodeRules } from "./error-codes.js";
 import { handshakeRules } from "./handshake.js";
 import { iconRules } from "./icons.js";
@@ -13,6 +14,7 @@ import { versionRules } from "./versions.js";
 export const lifecycleRules: readonly Rule[] = [
   ...handshakeRules,
   ...versionRules,
+  ...eraRules,
   ...requestMetadataRules,
   ...pingRules,
   ...errorCodeRules,

@@ -1,8 +1,9 @@
-/** Finds the protocol objects inside a message that may have `_meta` or `icons`. User data is not entered. */
+/** Finds the protocol objects inside a message that may have `_meta`, icons or annotations. User data is not entered. */
 import { noSubject, type Verdict } from "../../engine/verdict.js";
 import { childPointer } from "../../json/pointer.js";
-import { isArray, isObject, type WireObject } from "../../json/value.js";
+import { asString, isArray, isObject, type WireObject } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
+import { isStateless } from "../../spec/revisions.js";
 
 /** Member names to descend into. An array stands for each of its items. */
 type Layout = readonly (readonly [name: string, inner?: Layout])[];
@@ -76,9 +77,31 @@ function visitEach(
   return outcome;
 }
 
+/** The member of a body that holds input requests or their responses, under keys of the server's choice. */
+function visitInputs(inputs: unknown, message: Message, check: PartCheck): Outcome {
+  if (!isObject(inputs)) return noSubject;
+  let outcome: Outcome = noSubject;
+  for (const [key, input] of Object.entries(inputs)) {
+    if (!isObject(input)) continue;
+    const method = asString(input.method);
+    // An elicitation's `content` is user data; that of a sampled message comes with a role.
+    const layout: Layout | undefined =
+      method === undefined
+        ? IN_RESULT.get(input.role === undefined ? "roots/list" : "sampling/createMessage")
+        : [["params", IN_PARAMS.get(method) ?? []]];
+    outcome = merge(outcome, visit(input, layout, message, check), key);
+  }
+  return outcome;
+}
+
 /** Runs `check` on the message's params or result, and on each protocol object within. */
 export function judgeParts(message: Message, check: PartCheck): Outcome {
   const isResult = message.kind === "result";
   const layout = (isResult ? IN_RESULT : IN_PARAMS).get(message.method);
-  return merge(noSubject, visit(message.body, layout, message, check), isResult ? "result" : "params");
+  let outcome = visit(message.body, layout, message, check);
+  const name = message.kind === "request" ? "inputResponses" : "inputRequests";
+  const inputs = message.kind === "request" ? message.body?.inputResponses : message.body?.inputRequests;
+  if (inputs !== undefined && isStateless(message.revision))
+    outcome = merge(outcome, visitInputs(inputs, message, check), name);
+  return merge(noSubject, outcome, isResult ? "result" : "params");
 }

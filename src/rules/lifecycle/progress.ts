@@ -77,6 +77,7 @@ const progressTokenKnown = defineRule({
   why: "The receiver cannot place the notification, and SDKs report it as a protocol error.",
   fix: "Send progress only for a request that has _meta.progressToken, and repeat that token exactly.",
   on: [PROGRESS],
+  universal: true,
   uses: [progressTracker],
   check(message) {
     const { session, from } = message;
@@ -138,6 +139,7 @@ const progressIncreases = defineRule({
   why: "A value that repeats or falls stalls the progress bar or sends it backwards.",
   fix: "Send a higher value each time. Fractions are allowed, and a notification can be skipped.",
   on: [PROGRESS],
+  universal: true,
   uses: [progressTracker],
   needs: ["order"],
   check: withHolder((message, { last, ended }) => {
@@ -165,6 +167,7 @@ const progressStopsAtResponse = defineRule({
   why: "The receiver has forgotten the token by then, or has given it to another request.",
   fix: "Send the last notification, and wait until it is written, before sending the response.",
   on: [PROGRESS],
+  universal: true,
   uses: [progressTracker],
   needs: ["order"],
   check: withHolder((message, { ended, token, request: open }) => {

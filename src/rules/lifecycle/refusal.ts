@@ -2,7 +2,7 @@
 import { response, sentBy } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided, type Failure, type Verdict } from "../../engine/verdict.js";
 import type { Message } from "../../session/subject.js";
-import { ERROR_CODE } from "../../spec/names.js";
+import { ERROR_CODE, META } from "../../spec/names.js";
 import { isStateless } from "../../spec/revisions.js";
 
 export const malformed = undecided("malformed");
@@ -31,11 +31,12 @@ export function refusedByTransport(message: Message): boolean {
   return status !== 400 || code === ERROR_CODE.headerMismatch;
 }
 
-const EARLIER_CHECKS: ReadonlySet<number> = new Set([
-  ERROR_CODE.methodNotFound,
-  ERROR_CODE.missingClientCapability,
-  ERROR_CODE.unsupportedProtocolVersion,
-]);
+function stoppedEarlier({ request, revision }: Message, code: number): boolean {
+  if (code === ERROR_CODE.methodNotFound || code === ERROR_CODE.unsupportedProtocolVersion) return true;
+  if (code !== ERROR_CODE.missingClientCapability) return false;
+  // A request without the field is malformed, which comes before any capability that it lacks.
+  return !isStateless(revision) || !request?.whole || request.meta?.[META.clientCapabilities] !== undefined;
+}
 
 type Details = Partial<Pick<Failure, "clause" | "doubt" | "related" | "about">>;
 
@@ -52,7 +53,7 @@ export function expectRefusal(message: Message, wanted: number, what: string, de
   const code = codeOf(message);
   if (code === undefined) return malformed;
   if (code === wanted) return pass;
-  if (EARLIER_CHECKS.has(code) || refusedByTransport(message)) return noSubject;
+  if (stoppedEarlier(message, code) || refusedByTransport(message)) return noSubject;
   return fail({
     message: `The server refused ${what} with error ${code}.`,
     expected,

@@ -1,10 +1,11 @@
 import { defineRule } from "../../engine/rule.js";
-import { request, result, sentBy } from "../../engine/trigger.js";
+import { request, sentBy } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { childPointer, isWithin } from "../../json/pointer.js";
 import type { WireObject } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE, META } from "../../spec/names.js";
+import { anonymityTracker, IDENTIFIED, isAnonymous, wasAnonymous } from "../../trackers/anonymity.js";
 import { ANSWER_TO_INVALID, expectRefusal, malformed } from "./refusal.js";
 
 const REQUIRED = [META.protocolVersion, META.clientCapabilities];
@@ -76,6 +77,7 @@ function anonymous(what: string, root: string, key: string, clause: string): Ver
     expected: key,
     actual: "nothing",
     pointer: childPointer(`${root}/_meta`, key),
+    doubt: "the sender may be set up to stay anonymous",
   });
 }
 
@@ -86,17 +88,19 @@ const namedResult = passFor({ clause: "stateless.server-info" });
 const senderIdentified = defineRule({
   id: "sender-identified",
   clauses: ["stateless.client-info", "stateless.server-info"],
-  // Either side may be set up to stay anonymous.
-  atMost: "info",
   summary: "Each stateless request names the client, and each result the server.",
   why: "Without a handshake, this is all that logs and user interfaces can show of the peer.",
   fix: "Add clientInfo to the _meta of each request and serverInfo to that of each result.",
-  on: [sentBy("client", request()), sentBy("server", result())],
-  check({ kind, meta, faults }) {
+  on: IDENTIFIED,
+  uses: [anonymityTracker],
+  check(message) {
+    const { kind, faults, session, from } = message;
     // An invalid message has a finding already.
     if (faults?.length !== 0) return noSubject;
-    if (kind === "request") return meta?.[META.clientInfo] === undefined ? anonymousRequest : pass;
-    return meta?.[META.serverInfo] === undefined ? anonymousResult : namedResult;
+    if (!isAnonymous(message)) return kind === "request" ? pass : namedResult;
+    // It is one setting, and a finding for each message would bury all others.
+    if (wasAnonymous(session, from)) return noSubject;
+    return kind === "request" ? anonymousRequest : anonymousResult;
   },
 });
 

@@ -6,10 +6,11 @@ import { childPointer } from "../../json/pointer.js";
 import { asString } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE, META } from "../../spec/names.js";
-import { isRevision, isStateless } from "../../spec/revisions.js";
+import { isRevision } from "../../spec/revisions.js";
 import {
   earlierClaim,
   handshakeVersionTracker,
+  hasHandshake,
   listedVersions,
   listsVersions,
   statedVersion,
@@ -20,10 +21,6 @@ import { codeOf, expectRefusal, malformed } from "./refusal.js";
 
 const UNSUPPORTED = ERROR_CODE.unsupportedProtocolVersion;
 const unknownSupport = undecided("the server has not listed its versions");
-
-function hasHandshake(version: string): boolean {
-  return isRevision(version) && !isStateless(version);
-}
 
 const supportedVersionEchoed = defineRule({
   id: "supported-version-echoed",

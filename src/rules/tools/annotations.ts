@@ -4,7 +4,6 @@ import { request, result } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, type Verdict } from "../../engine/verdict.js";
 import { describe, quote, shorten } from "../../json/describe.js";
 import { NO_ANNOTATIONS, isInvalid, type AnnotationFlaw } from "../../schema/header-annotations.js";
-import type { Message } from "../../session/subject.js";
 import { toolListingTracker } from "../../trackers/tool-listings.js";
 import { toolInForce, toolTrackers } from "../../trackers/tools.js";
 import { eachTool, oncePerPage } from "./listed.js";
@@ -43,12 +42,7 @@ const FLAWS: Readonly<Record<AnnotationFlaw["kind"], Wording>> = {
 const CLAUSES = [...new Set(Object.values(FLAWS).map(({ clause }) => clause))];
 const ALL_MET = CLAUSES.map((clause) => passFor({ clause }));
 
-function doubtAbout(flaw: AnnotationFlaw, { session }: Message): string | undefined {
-  if (flaw.kind === "untyped") return "other keywords may limit it to a permitted type";
-  return session.transport === "http" ? undefined : "clients on this transport may ignore the annotation";
-}
-
-function failFlaw(flaw: AnnotationFlaw, tool: string, at: string, message: Message): Verdict {
+function failFlaw(flaw: AnnotationFlaw, tool: string, at: string): Verdict {
   const { clause, problem, expected } = FLAWS[flaw.kind];
   const type = flaw.kind === "type" && `the type ${shorten(JSON.stringify(flaw.value))}`;
   return fail({
@@ -57,7 +51,7 @@ function failFlaw(flaw: AnnotationFlaw, tool: string, at: string, message: Messa
     message: `The tool ${quote(tool)} has an x-mcp-header ${problem}.`,
     expected,
     actual: type || (flaw.kind === "unreachable" ? `the place ${quote(flaw.pointer)}` : describe(flaw.value)),
-    doubt: doubtAbout(flaw, message),
+    doubt: flaw.kind === "untyped" ? "other keywords may limit it to a permitted type" : undefined,
     about: tool,
   });
 }
@@ -66,6 +60,7 @@ const headerAnnotationValid = defineRule({
   id: "header-annotation-valid",
   summary:
     "An x-mcp-header is a unique token, on a string, integer or boolean that properties alone lead to.",
+  // A stdio client may ignore the annotation, but the constraints bind the server on every transport.
   clauses: CLAUSES,
   why: "Clients on Streamable HTTP must drop the whole tool, so the model never sees it.",
   fix: "Put x-mcp-header, with a unique token as its value, directly on a string, integer or boolean property.",
@@ -74,9 +69,7 @@ const headerAnnotationValid = defineRule({
   check: oncePerPage((message) =>
     eachTool(message, ({ headers, name }, at) => {
       if (headers === NO_ANNOTATIONS) return noSubject;
-      return headers.flaws.length === 0
-        ? ALL_MET
-        : headers.flaws.map((flaw) => failFlaw(flaw, name, at, message));
+      return headers.flaws.length === 0 ? ALL_MET : headers.flaws.map((flaw) => failFlaw(flaw, name, at));
     }),
   ),
 });

@@ -1,9 +1,8 @@
-import { noSubject, undecided, type Verdict } from "../../engine/verdict.js";
+import { noSubject, type Verdict } from "../../engine/verdict.js";
 import type { Message } from "../../session/subject.js";
 import { listingWith } from "../../trackers/tool-listings.js";
 import type { PageContent, ToolDefinition } from "../../trackers/tool-pages.js";
-
-export const MALFORMED = undecided("malformed");
+import { malformed } from "../lifecycle/refusal.js";
 
 /** Judges each named tool of a `tools/list` result. `pointer` is the tool's own. */
 export function eachTool(
@@ -11,7 +10,7 @@ export function eachTool(
   judge: (tool: ToolDefinition, pointer: string) => Verdict | readonly Verdict[],
 ): Verdict | Verdict[] {
   const tools = listingWith(message)?.page.content?.tools;
-  return tools?.flatMap((tool) => judge(tool, `/result/tools/${tool.index}`)) ?? MALFORMED;
+  return tools?.flatMap((tool) => judge(tool, `/result/tools/${tool.index}`)) ?? malformed;
 }
 
 type Check = (message: Message) => Verdict | Verdict[];

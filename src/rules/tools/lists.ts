@@ -15,7 +15,8 @@ import {
   passesToCompare,
   toolListingTracker,
 } from "../../trackers/tool-listings.js";
-import { eachTool, MALFORMED, oncePerPage } from "./listed.js";
+import { malformed } from "../lifecycle/refusal.js";
+import { eachTool, oncePerPage } from "./listed.js";
 
 const LONGEST_NAME = 128;
 const WELL_FORMED = [passFor({ clause: "tools.name-length" }), passFor({ clause: "tools.name-characters" })];
@@ -64,12 +65,14 @@ const toolNameUnique = defineRule({
   uses: [toolListingTracker],
   check(message) {
     const listing = listingWith(message);
-    if (listing === undefined) return MALFORMED;
+    if (listing === undefined) return malformed;
     const { content } = listing.page;
     const isDistinct = content !== undefined && content.byName.size === content.tools.length;
     if (isDistinct && listing.earlier === undefined) return content.tools.length > 0 ? pass : noSubject;
-    // A page that comes twice is a fault of the cursor, which has its own rule.
-    const earlier = pagesOf(listing.earlier).filter(({ page }) => page !== listing.page);
+    // A page that comes twice with the same nextCursor is a fault of the cursor, which has its own rule.
+    const earlier = pagesOf(listing.earlier).filter(
+      ({ page, nextCursor }) => page !== listing.page || nextCursor !== listing.nextCursor,
+    );
     const seen = new Set<string>();
     return eachTool(message, ({ name }, at) => {
       const repeats = seen.has(name);

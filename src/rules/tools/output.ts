@@ -5,7 +5,7 @@ import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import type { Budgets } from "../../json/budgets.js";
 import { decodeJson } from "../../json/decode.js";
 import { plural, quote } from "../../json/describe.js";
-import { isArray, isObject, type WireObject } from "../../json/value.js";
+import { isArray, isObject } from "../../json/value.js";
 import { redactedBelow } from "../../schema/index.js";
 import type { Message } from "../../session/subject.js";
 import {
@@ -14,8 +14,8 @@ import {
   toolOutcomeIn,
   type ToolOutcome,
 } from "../../trackers/tool-calls.js";
+import { malformed } from "../lifecycle/refusal.js";
 import { theTool, undecidedFit, violated } from "./fit.js";
-import { MALFORMED } from "./listed.js";
 
 function hasStructuredContent(message: Message): boolean {
   return toolOutcomeIn(message)?.result.structuredContent !== undefined;
@@ -40,7 +40,7 @@ const structuredContentPresent = defineRule({
     // Being there is half of the clause, which passes only if the content also fits.
     if (fit !== undefined) return fit.status === "valid" ? pass : noSubject;
     const isSuccess = result.isError === undefined || result.isError === false;
-    if (lookup.tool.outputSchema === "unreadable" || !isSuccess || !isArray(result.content)) return MALFORMED;
+    if (lookup.tool.outputSchema === "unreadable" || !isSuccess || !isArray(result.content)) return malformed;
     return fail({
       pointer: `${outcome.pointer}/structuredContent`,
       message: `The server gave no structured content for ${theTool(call)}, which has an outputSchema.`,
@@ -103,8 +103,8 @@ const structuredContentMeetsFormats = defineRule({
   },
 });
 
-function isText(block: unknown): block is WireObject {
-  return isObject(block) && block.type === "text";
+function isText(block: unknown): block is { readonly text: string } {
+  return isObject(block) && block.type === "text" && typeof block.text === "string";
 }
 
 /** The blocks beside the structured content, if the result is sound enough to judge them. */
@@ -123,7 +123,7 @@ const structuredContentHasText = defineRule({
   check(message) {
     const outcome = toolOutcomeIn(message);
     const blocks = outcome && blocksOf(outcome, message);
-    if (outcome === undefined || blocks === undefined) return MALFORMED;
+    if (outcome === undefined || blocks === undefined) return malformed;
     if (blocks.some(isText)) return pass;
     return fail({
       pointer: `${outcome.pointer}/content`,
@@ -151,8 +151,6 @@ const structuredContentMatchesText = defineRule({
   id: "structured-content-matches-text",
   summary: "One text block of a result is the JSON of its structured content.",
   clauses: ["tools.output-as-text"],
-  // A summary in words is common, and one example in the specification gives one.
-  atMost: "info",
   why: "A client that reads only the text gets other data than one that reads the structured content.",
   fix: "Serialise the structured content into a text block. A summary can stand in a second one.",
   on: STRUCTURED,
@@ -164,13 +162,13 @@ const structuredContentMatchesText = defineRule({
       return noSubject;
     const { structuredContent } = outcome.result;
     const { budgets } = message.session.capture;
-    if (texts.some(({ text }) => isJsonOf(String(text), structuredContent, budgets))) return pass;
+    if (texts.some(({ text }) => isJsonOf(text, structuredContent, budgets))) return pass;
     if (redactedBelow(message.event.redacted, outcome.pointer)) return undecided("the value was redacted");
     return fail({
       pointer: `${outcome.pointer}/content`,
       message: `No text from ${theTool(outcome.call)} is the JSON of its structured content.`,
       expected: "a text block with the same data as JSON",
-      actual: quote(String(texts[0].text)),
+      actual: quote(texts[0].text),
       about: outcome.call.binding.name,
     });
   },

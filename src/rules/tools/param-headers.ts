@@ -63,13 +63,12 @@ function judgeMirror(
     about: header,
   };
   if (state === "unsafe-integer") {
-    const doubt = "the tool's schema may allow the value, which makes it the server's fault";
     return fail({
       ...shared,
       pointer,
       expected: "an integer of at most 53 bits",
       actual: `about ${wanted}`,
-      doubt,
+      doubt: binding?.doubt,
     });
   }
   return fail({

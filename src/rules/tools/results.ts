@@ -22,7 +22,6 @@ const FAILURES = [
 const unknownToolIsProtocolError = defineRule({
   id: "unknown-tool-is-protocol-error",
   clauses: ["tools.unknown-is-error"],
-  atMost: "info",
   why: "A client cannot tell a missing tool from a failing one, so it does not refresh its list.",
   fix: "Answer a call of an unknown tool with error -32602.",
   on: FAILURES,
@@ -37,6 +36,7 @@ const unknownToolIsProtocolError = defineRule({
       expected: "an error response",
       actual: "a result with isError",
       related: outcome.lookup.line,
+      doubt: "the server may have the tool without listing it",
     });
   },
 });
@@ -44,6 +44,7 @@ const unknownToolIsProtocolError = defineRule({
 const badArgumentsAreToolError = defineRule({
   id: "bad-arguments-are-tool-error",
   clauses: ["tools.bad-arguments-in-result"],
+  // The text sorts errors into two kinds without a keyword, and either kind is a proper refusal.
   atMost: "info",
   why: "Clients seldom show protocol errors to the model, which then cannot correct its arguments.",
   fix: "Answer invalid arguments with a result that has isError, and say in its text what was wrong.",

@@ -8,7 +8,8 @@ import { dialectNamed } from "../../schema/dialects.js";
 import { overSchemaBudget, type SchemaGap, type SchemaInspection } from "../../schema/index.js";
 import type { Message } from "../../session/subject.js";
 import { toolListingTracker } from "../../trackers/tool-listings.js";
-import { eachTool, MALFORMED, oncePerPage } from "./listed.js";
+import { malformed } from "../lifecycle/refusal.js";
+import { eachTool, oncePerPage } from "./listed.js";
 
 interface ListedSchema {
   readonly tool: string;
@@ -45,7 +46,7 @@ function judgeValidity(schema: ListedSchema, message: Message): Verdict | readon
   switch (inspection?.status) {
     case undefined:
       if (schema.member !== "inputSchema" || valueAt(message.value, schema.pointer) !== null)
-        return MALFORMED;
+        return malformed;
       return fail({
         clause: "schemas.input-is-object",
         pointer: schema.pointer,
@@ -65,7 +66,7 @@ function judgeValidity(schema: ListedSchema, message: Message): Verdict | readon
       const { dialect, violation } = inspection;
       const pointer = schema.pointer + violation.pointer;
       const overlaps = (other: string): boolean => isWithin(other, pointer) || isWithin(pointer, other);
-      if (message.faults?.some((fault) => overlaps(fault.pointer))) return MALFORMED;
+      if (message.faults?.some((fault) => overlaps(fault.pointer))) return malformed;
       return fail({
         pointer,
         message: `${title(schema)} is not valid in ${dialect ? `JSON Schema ${dialect}` : "any dialect of JSON Schema"}.`,

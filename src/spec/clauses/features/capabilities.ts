@@ -48,6 +48,7 @@ export const capabilityClauses: readonly Clause[] = [
     summary: "A server that sends log messages declares the logging capability.",
     at: "server/utilities/logging#capabilities",
   },
+  // It is what a declaration means; the text has no keyword for it.
   {
     id: "capabilities.declared-available",
     level: "SHOULD",

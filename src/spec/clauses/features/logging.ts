@@ -18,6 +18,7 @@ export const loggingClauses: readonly Clause[] = [
       "A log message travels nowhere but on the stream of the request that asked for it, ahead of the response.",
     at: "server/utilities/logging#per-request-log-level",
   },
+  // The text describes the level as a minimum, without a keyword.
   {
     id: "logging.level-respected",
     level: "SHOULD",

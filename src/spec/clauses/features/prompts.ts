@@ -21,9 +21,10 @@ export const promptClauses: readonly Clause[] = [
     summary: "A resource embedded in a prompt has a valid URI, a MIME type, and text or base64 data.",
     at: "server/prompts#embedded-resources",
   },
+  // No keyword binds the client; the text only names the error for a missing argument.
   {
     id: "prompts.required-arguments",
-    level: "MUST",
+    level: "SHOULD",
     party: "client",
     summary: "A request for a prompt supplies the arguments that are listed as required.",
     at: "server/prompts#getting-a-prompt",

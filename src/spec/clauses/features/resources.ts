@@ -16,6 +16,15 @@ export const resourceClauses: readonly Clause[] = [
     summary: "Binary contents are sent as base64.",
     at: "server/resources#security-considerations",
   },
+  // The schema's comment says so, with a lower-case "should".
+  {
+    id: "resources.modified-is-timestamp",
+    level: "SHOULD",
+    party: "both",
+    since: "2025-06-18",
+    summary: "The lastModified annotation is an ISO 8601 timestamp.",
+    at: "server/resources#annotations",
+  },
   {
     id: "resources.list-change-announced",
     level: "SHOULD",

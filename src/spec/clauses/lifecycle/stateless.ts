@@ -123,7 +123,6 @@ export const statelessClauses: readonly Clause[] = [
     since: "2026-07-28",
     summary: "A server with no handshake revision names its versions when it refuses initialize.",
     at: "basic/versioning#backward-compatibility-with-initialization-based-versions",
-    notCheckable: "A refused initialize does not show that the server lacks every handshake revision.",
   },
   {
     id: "discover.implemented",
@@ -132,15 +131,5 @@ export const statelessClauses: readonly Clause[] = [
     since: "2026-07-28",
     summary: "Every server answers server/discover.",
     at: "server/discover",
-  },
-  {
-    id: "discover.probe-first",
-    level: "SHOULD",
-    party: "client",
-    since: "2026-07-28",
-    summary: "On stdio, a client that speaks both eras starts with server/discover.",
-    at: "server/discover#when-to-call",
-    notCheckable:
-      "The probe may go to a throw-away process, and a recording does not show which eras a client speaks.",
   },
 ];

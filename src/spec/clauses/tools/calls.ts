@@ -57,14 +57,17 @@ export const callClauses: readonly Clause[] = [
     summary: "A failure of the tool itself is a result with isError, and not a protocol error.",
     notCheckable: "A recording does not show whether an error arose in the tool or in the server around it.",
   },
+  // The page of 2026-07-28 says the same, but its schema names -32602 for invalid arguments.
   {
     id: "tools.bad-arguments-in-result",
     level: "SHOULD",
     party: "server",
     since: "2025-11-25",
+    until: "2025-11-25",
     at: "server/tools#error-handling",
     summary: "Arguments that fail validation count as a failure of the tool, and get a result with isError.",
   },
+  // The schema's comment on isError says so, with a lower-case "should".
   {
     id: "tools.unknown-is-error",
     level: "SHOULD",

@@ -18,7 +18,7 @@ export const overviewClauses: readonly Clause[] = [
     changes: [
       {
         since: "2026-07-28",
-        summary: "Every implementation supports the base protocol, versioning and the message patterns.",
+        summary: "Messages, version negotiation and the exchange patterns are not optional.",
       },
     ],
     notCheckable: "It sums up other pages, whose clauses are judged one by one.",

@@ -6,8 +6,12 @@ import type { Job } from "./jobs.js";
 import { fromRoot } from "./processes.js";
 
 interface KnownFault extends BaselineEntry {
+  readonly rule: string;
+  readonly side: Finding["side"];
   readonly severity: Finding["severity"];
   readonly reason: string;
+  /** The fault is the same whatever the request, so the entry also accepts the rule's other keys. */
+  readonly anyKey?: boolean;
   /** What it takes to see the fault, where a plain run of its language may not. */
   readonly needs?: string;
 }
@@ -27,6 +31,11 @@ function knownFaults(party: string): readonly KnownFault[] {
   return parseBaseline(JSON.parse(readFileSync(path, "utf8")), path).findings as KnownFault[];
 }
 
+function accepts(known: KnownFault, { key, rule, side, severity }: Finding): boolean {
+  if (known.severity !== severity) return false;
+  return known.anyKey ? known.rule === rule && known.side === side : known.key === key;
+}
+
 export class Ledger {
   readonly #sightings = new Map<string, Sighting>();
 
@@ -40,9 +49,7 @@ export class Ledger {
         party,
         finding,
         path,
-        isKnown: knownFaults(party).some(
-          ({ key, severity }) => key === finding.key && severity === finding.severity,
-        ),
+        isKnown: knownFaults(party).some((known) => accepts(known, finding)),
         jobs: new Set(),
       };
       this.#sightings.set(id, sighting);

@@ -25,20 +25,18 @@ function readArguments() {
   }
 }
 
-/** A server that serves a made-up version is charged with that, and no rule could judge its answer further. */
-function problemsOf({ problems, findings }: FileReport): string[] {
-  const isCharged = (line?: number) =>
-    findings.some((each) => each.severity === "error" && each.line === line);
-  return problems
-    .filter(({ code, line }) => code !== "unknown-revision" || !isCharged(line))
-    .map(({ code, message }) => `${code}: ${message}`);
-}
-
 /** Why the reports do not show all that the job set out to do. */
 function gapsOf(job: Job, reports: readonly FileReport[]): string[] {
   const spoken = reports.flatMap(({ sessions }) => sessions.map(({ revision }) => revision));
+  // A server that serves a made-up version is charged with that, and no rule could judge its answer further.
+  const servesAnyVersion = reports.some(({ groups }) =>
+    groups.some(({ rule }) => rule === "unsupported-version-refused"),
+  );
   return [
-    ...reports.flatMap(problemsOf),
+    ...reports
+      .flatMap(({ problems }) => problems)
+      .filter(({ code }) => code !== "unknown-revision" || !servesAnyVersion)
+      .map(({ code, message }) => `${code}: ${message}`),
     ...job.revisions.filter((each) => !spoken.includes(each)).map((each) => `No session spoke ${each}.`),
   ];
 }

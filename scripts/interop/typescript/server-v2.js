@@ -11,7 +11,7 @@ import * as features from "./features.js";
 import { listen } from "./listen.js";
 
 const { INDEX, NAME_FORM, QUESTION, text } = features;
-const { inputRequired } = sdk;
+const { inputRequired, isSpecType } = sdk;
 const store = new InMemoryTaskStore();
 
 /** `notifier` reaches the listeners of a stateless HTTP handler, where each request has its own server. */
@@ -37,19 +37,19 @@ function createServer({ era, only, notifier }) {
       log: (data) => mcpReq.log("info", data),
     }),
   );
-  addQuestion(server, "elicit", inputRequired.elicit(NAME_FORM));
-  addQuestion(server, "sample", inputRequired.createMessage(QUESTION));
-  addQuestion(server, "roots", inputRequired.listRoots());
+  addQuestion(server, "elicit", inputRequired.elicit(NAME_FORM), isSpecType.ElicitResult);
+  addQuestion(server, "sample", inputRequired.createMessage(QUESTION), isSpecType.CreateMessageResult);
+  addQuestion(server, "roots", inputRequired.listRoots(), isSpecType.ListRootsResult);
   addChanges(server, era, notifier);
   if (tasks) addTask(server, tasks);
   return server;
 }
 
 /** In the handshake revisions the SDK turns an input round into a request of the server's. */
-function addQuestion(server, name, question) {
+function addQuestion(server, name, question, isAnswer) {
   server.registerTool(name, { description: "Asks the client." }, ({ mcpReq }) => {
     const answer = mcpReq.inputResponses?.question;
-    return answer ? text(JSON.stringify(answer)) : inputRequired({ inputRequests: { question } });
+    return isAnswer(answer) ? text(JSON.stringify(answer)) : inputRequired({ inputRequests: { question } });
   });
 }
 

@@ -73,7 +73,12 @@ async fn ask(context: Context, answers: InputResponses, question: InputRequest) 
         let answer = context.peer.send_request(request).await.map_err(internal)?;
         return Ok(text(serde_json::json!(answer).to_string()).into());
     }
-    Ok(match answers.0.unwrap_or_default().get("question") {
+    let is_answer = |answer: &&serde_json::Value| match question {
+        InputRequest::Elicitation(_) => ElicitResult::deserialize(*answer).is_ok(),
+        InputRequest::CreateMessage(_) => CreateMessageResult::deserialize(*answer).is_ok(),
+        _ => ListRootsResult::deserialize(*answer).is_ok(),
+    };
+    Ok(match answers.0.unwrap_or_default().get("question").filter(is_answer) {
         Some(answer) => text(answer.to_string()).into(),
         None => InputRequiredResult::from_input_requests([("question".into(), question)].into()).into(),
     })

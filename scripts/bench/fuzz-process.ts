@@ -39,12 +39,17 @@ export function referee(...args: string[]): Promise<Finished> {
   return finish({ command: process.execPath, args: [BIN, ...args] });
 }
 
-/** The teaching server on stdio without the command line around it, which would be most of each start. */
+/**
+ * The teaching server on stdio without the command line around it, which would be most of each start. Its
+ * arguments are a fault or `none`, and a file to which it adds what it receives.
+ */
 export async function bundleServer(folder: string): Promise<string> {
   const outfile = join(folder, "serve.mjs");
-  const contents = `import { serveStdio } from "./src/serve/index.ts";
-    const { stdin, stdout, stderr, argv } = process;
-    process.exitCode = await serveStdio({ stdin, stdout, stderr, fault: argv[2] });`;
+  const contents = `import { appendFileSync } from "node:fs";
+    import { serveStdio } from "./src/serve/index.ts";
+    const { stdin, stdout, stderr, argv: [, , fault, log] } = process;
+    if (log) stdin.on("data", (chunk) => appendFileSync(log, chunk));
+    process.exitCode = await serveStdio({ stdin, stdout, stderr, fault: fault === "none" ? undefined : fault });`;
   const resolveDir = join(BIN, "../..");
   await build({ stdin: { contents, resolveDir }, outfile, bundle: true, format: "esm", platform: "node" });
   return outfile;

@@ -99,7 +99,7 @@ try {
         `Client messages: median ${median(rows.map(({ messages }) => messages))}, most ${Math.max(...rows.map(({ messages }) => messages))}.`,
     );
   }
-  await benchPeer(faults, folder);
+  await benchPeer(bundle, faults, folder);
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

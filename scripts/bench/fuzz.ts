@@ -3,7 +3,7 @@
  *
  *   npm run bench:fuzz -- [--seeds 1,2,3] [--runs 200] [--only PATTERN] [--peer-only]
  *
- * A fault counts as found when the run fails, `check` fails the saved transcript, and `replay` fails against
+ * A fault counts as found when the run fails with a transcript of at most 8 client messages, and `replay` fails against
  * the faulty server and passes against the correct one. Warnings count (`--strict`), as some faults break
  * only a SHOULD. Each run stops at its first shrunk fault.
  */

@@ -11,6 +11,7 @@ import { Casebook, type Fault } from "./casebook.js";
 import { allPages, catalogueOf, declares, LISTS, type Catalogue } from "./catalogue.js";
 import { Deck, type Hand } from "./deck.js";
 import type { Host } from "./host.js";
+import { isOutage } from "./identity.js";
 import { Lab, type Trial } from "./lab.js";
 import { OPENING, Patience } from "./play/patience.js";
 import { Reach } from "./reach.js";
@@ -51,6 +52,8 @@ export class Campaign {
   readonly decks: Deck[] = [];
   /** By revision and label. */
   readonly scenesPlayed = new Set<string>();
+  /** The requests that were sometimes left out, because they are slow. */
+  readonly rationed = new Set<string>();
   runs = 0;
   readonly #options: CampaignOptions;
   readonly #transport: Catalogue["transport"];
@@ -167,6 +170,9 @@ export class Campaign {
         hasNewClause && run > this.decks.length ? labels : novel.map(({ scene }) => labels[scene] ?? "");
       for (const label of new Set(rewarded)) deck.reward(label);
     });
+    const lastScene = trial.played.at(-1)?.scene ?? -1;
+    if (trial.result.findings.some(isOutage))
+      for (const label of labels.slice(lastScene + 1)) deck.giveBack(label);
     for (const played of trial.played) {
       deck.repertoire.learn(played);
       if (labels[played.scene]) this.scenesPlayed.add(`${script.revision} ${labels[played.scene]}`);
@@ -193,6 +199,8 @@ export class Campaign {
 
   #isWorthwhile(step: Step): boolean {
     if (this.casebook.avoids(step)) return false;
-    return step.kind !== "request" || !this.#patience.isTooSlow(topicOf(step), this.runs);
+    if (step.kind !== "request" || !this.#patience.isTooSlow(topicOf(step), this.runs)) return true;
+    this.rationed.add(topicOf(step));
+    return false;
   }
 }

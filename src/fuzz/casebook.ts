@@ -57,6 +57,8 @@ export class Casebook {
     // A session ends at its first outage, and what was in flight then is lost with it.
     const outage = findings.find(isCrash) ?? findings.find(isOutage);
     if (outage) await this.#reviewOutage(trial, outage, run);
+    // A silence that proves nothing is not worth the whole timeout again either.
+    else this.knowsSilence ||= trial.events.some(({ waitedMs }) => waitedMs !== undefined);
   }
 
   async finish(): Promise<void> {

@@ -65,7 +65,13 @@ export class Deck {
     };
   }
 
-  /** Gives a scene another turn, at most once for each that it has had. */
+  /** For a scene that was dealt to a session that ended before it. */
+  giveBack(label: string): void {
+    const turns = this.#turns.get(label);
+    if (turns && --turns.played === 0) this.#turns.delete(label);
+  }
+
+  /** Gives a scene another turn, at most once for every two that it has had. */
   reward(label: string): void {
     const turns = this.#turns.get(label);
     if (turns && turns.earned < turns.played / 2) turns.earned++;

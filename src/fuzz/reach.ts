@@ -11,6 +11,8 @@ import { topicOf } from "./script.js";
 
 const MOST_REPLY_KINDS = 20_000;
 const MOST_REMARKS = 50;
+/** These come of the fuzzer's own near misses, or are said better by the survey. */
+const SELF_MADE: ReadonlySet<string> = new Set(["no-messages", "unknown-revision"]);
 
 export class Reach {
   readonly counts: Record<keyof Counts, number> = {
@@ -31,7 +33,6 @@ export class Reach {
   readonly replyKinds = new BoundedMap<string, true>(MOST_REPLY_KINDS);
   readonly tallies = new Map<string, ClauseTally>();
   readonly problems = new Map<string, Problem>();
-  readonly notes = new Set<string>();
 
   /** Gives the steps that got a kind of reply never seen before, and whether the session reached a new clause. */
   add({ result, played, script }: Trial): { readonly novel: Played[]; readonly hasNewClause: boolean } {
@@ -40,7 +41,7 @@ export class Reach {
     for (const session of result.sessions)
       if (session.server && session.revision === script.revision) this.sessions.set(script.revision, session);
     for (const problem of result.problems)
-      if (problem.code !== "no-messages") this.problem(problem.code, problem.message);
+      if (!SELF_MADE.has(problem.code)) this.problem(problem.code, problem.message);
     const clauses = this.clauses.size;
     for (const tally of result.coverage ?? []) if (tally.side === "server") this.#count(tally);
     const novel = played.filter((each) => this.#isNovel(each, script.revision));

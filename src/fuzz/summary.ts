@@ -41,6 +41,7 @@ function notesOf(campaign: Campaign, reason: StopReason): string[] {
     isThorough &&
       refusing.length > 0 &&
       `No call of ${named(refusing)} succeeded. Give working arguments under toolArguments in the configuration.`,
+    campaign.rationed.size > 0 && `${named([...campaign.rationed])} took long, and so was tried less often.`,
     campaign.decks.some(({ repertoire }) => repertoire.catalogue.isCut) &&
       "The server lists more items than are tried.",
   ].filter((note) => note !== false);

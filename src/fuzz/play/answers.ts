@@ -7,7 +7,7 @@ import { PIXEL, WIDE_TEXT } from "../values/samples.js";
 
 export const LEGAL_STYLES = ["decline", "dismiss", "error", "least", "unusual"] as const;
 /** After these, the server may wait for ever. */
-export const WRONG_STYLES = ["empty", "none", "other state"] as const;
+const WRONG_STYLES = ["empty", "none", "other state"] as const;
 export type AnswerStyle = (typeof LEGAL_STYLES)[number] | (typeof WRONG_STYLES)[number];
 
 const USER_REFUSED = { error: { code: -1, message: "The user refused." } };

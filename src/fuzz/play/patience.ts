@@ -11,14 +11,14 @@ const SHORTEST_MS = 300;
 const MARGIN = 3;
 /** The first start may have to install or compile. */
 const FIRST_START_MS = 30_000;
-const SLOW_MS = 100;
+const SLOW_MS = 50;
 /** The time that slow requests may take in all, at the outset and for each further run. */
 const ALLOWANCE = { firstMs: 12_000, perRunMs: 100 };
 const MOST_TOPICS = 10_000;
 
 export class Patience {
   readonly #timeoutMs: number;
-  readonly #slowest = new BoundedMap<string, number>(MOST_TOPICS);
+  readonly #times = new BoundedMap<string, { slowest: number; total: number; count: number }>(MOST_TOPICS);
   #spentMs = 0;
 
   constructor(timeoutMs: number) {
@@ -26,7 +26,7 @@ export class Patience {
   }
 
   limit(topic: string, pace: Pace): number {
-    const slowest = this.#slowest.get(textKey(topic));
+    const slowest = this.#times.get(textKey(topic))?.slowest;
     const hurried = Math.ceil(SHORTEST_MS + MARGIN * (slowest ?? 0));
     if (topic !== OPENING) return pace === "patient" ? this.#timeoutMs : Math.min(hurried, this.#timeoutMs);
     if (slowest === undefined) return Math.max(this.#timeoutMs, FIRST_START_MS);
@@ -35,13 +35,23 @@ export class Patience {
 
   record(topic: string, ms: number): void {
     const key = textKey(topic);
-    this.#slowest.set(key, Math.max(ms, this.#slowest.get(key) ?? 0));
-    if (topic !== OPENING && ms > SLOW_MS) this.#spentMs += ms;
+    const { slowest = 0, total = 0, count = 0 } = this.#times.get(key) ?? {};
+    this.#times.set(key, { slowest: Math.max(ms, slowest), total: total + ms, count: count + 1 });
+    if (topic !== OPENING && this.#isSlow(topic)) this.#spentMs += ms;
   }
 
   /** Slow requests have used up their share of the time, and this is one of them. */
   isTooSlow(topic: string, runs: number): boolean {
-    const isSpent = this.#spentMs > ALLOWANCE.firstMs + ALLOWANCE.perRunMs * runs;
-    return isSpent && (this.#slowest.get(textKey(topic)) ?? 0) > SLOW_MS;
+    return this.#spentMs > ALLOWANCE.firstMs + ALLOWANCE.perRunMs * runs && this.#isSlow(topic);
+  }
+
+  /** On average, and beside the follow-up: on a busy machine everything is slow, and nothing is to blame. */
+  #isSlow(topic: string): boolean {
+    return this.#mean(topic) > SLOW_MS + MARGIN * this.#mean("");
+  }
+
+  #mean(topic: string): number {
+    const { total = 0, count = 1 } = this.#times.get(textKey(topic)) ?? {};
+    return total / count;
   }
 }

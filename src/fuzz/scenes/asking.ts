@@ -4,7 +4,7 @@ import type { WireObject } from "../../json/value.js";
 import { META } from "../../spec/names.js";
 import { isStateless, type Revision } from "../../spec/revisions.js";
 import type { Catalogue } from "../catalogue.js";
-import { LEGAL_STYLES, WRONG_STYLES } from "../play/answers.js";
+import { LEGAL_STYLES } from "../play/answers.js";
 import { followUp, withMeta, type RequestStep } from "../script.js";
 import { CANCEL, pause, scene, type Scene } from "./scene.js";
 import type { Calls } from "./tools.js";
@@ -30,14 +30,24 @@ export function askingScenes({ revision }: Catalogue, { name }: Calls, seen: Req
   const stateless = isStateless(revision);
   const answered = [
     ...LEGAL_STYLES.map((answer) => scene(`${name}: answer ${answer}`, [{ ...seen, answer }, check])),
-    ...WRONG_STYLES.filter((answer) => stateless || answer !== "other state").map((answer) =>
-      scene(`${name}: answer ${answer}`, [{ ...seen, answer }, check], "wrong"),
-    ),
-    scene(
-      `${name}: cancelled while asking`,
-      [{ ...seen, answer: "none", pipelined: true }, pause(50, "news"), CANCEL, seen],
-      "wrong",
-    ),
+    scene(`${name}: answer empty`, [{ ...seen, answer: "empty" }, check], "wrong"),
+    ...(stateless
+      ? (["none", "other state"] as const).map((answer) =>
+          scene(`${name}: answer ${answer}`, [{ ...seen, answer }, check], "wrong"),
+        )
+      : // A server may rightly do nothing else until it has its answer, so nothing is owed after this.
+        [
+          scene(
+            `${name}: cancelled while asking`,
+            [
+              { ...seen, answer: "none", pipelined: true },
+              pause(50, "news"),
+              CANCEL,
+              { ...check, wrong: true },
+            ],
+            "final",
+          ),
+        ]),
   ];
   // Capabilities hold for one request only, so the one before must not count.
   const narrowed = (stateless ? lesserCapabilities(revision) : []).map((capabilities, index) =>

@@ -11,7 +11,7 @@ import { CANCEL, scene, type Scene } from "./scene.js";
 
 const UNKNOWN_METHODS = ["mcp-referee/unknown", "", "constructor", "TOOLS/LIST", WIDE_TEXT];
 const BURST = 40;
-const NESTING = 64;
+const NESTING = 24;
 
 const METAS: readonly WireObject[] = [
   {},
@@ -68,11 +68,6 @@ export function protocolScenes(catalogue: Catalogue, samples: readonly RequestSt
       withMeta(check, { [OWN_KEY]: WIDE_TEXT.repeat(30_000) }),
       check,
     ]),
-    scene(
-      "a line of more than a mebibyte",
-      [withMeta(check, { [OWN_KEY]: LARGE_TEXT.repeat(16) }), check],
-      "final",
-    ),
     scene("a burst", [
       ...Array.from({ length: BURST }, () => ({ ...check, pipelined: true as const })),
       check,
@@ -90,9 +85,10 @@ export function protocolScenes(catalogue: Catalogue, samples: readonly RequestSt
       ),
     ),
     scene("cancel what was answered", [check, CANCEL, check]),
-    ...notificationsOf(catalogue).map((each, index) =>
-      scene(`notification ${index}`, [{ kind: "notification", ...each }, check]),
-    ),
+    ...notificationsOf(catalogue).map((each, index) => ({
+      ...scene(`notification ${index}`, [{ kind: "notification", ...each }, check]),
+      needsCapabilities: each.method.includes("roots"),
+    })),
     ...levelScenes(catalogue),
     ...(PROFILES[revision].batches ? batchScenes(check, samples) : []),
   ];

@@ -8,7 +8,7 @@ import { FRACTIONS, INTEGERS, OF_EACH_TYPE, TEXTS } from "./samples.js";
 import type { Shape } from "./shape.js";
 
 const MOST_EDGES = 240;
-const LONGEST_TEXT = 300_000;
+const LONGEST_TEXT = 150_000;
 const LONGEST_LIST = 5000;
 const MANY_ITEMS = 1000;
 /** For a list of anything larger than a number or a word. */

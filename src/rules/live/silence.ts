@@ -34,10 +34,12 @@ function ignoredFollowUp({ session }: Close, first: RequestRecord): RequestRecor
   );
 }
 
-function obstacle({ session }: Close | HttpResponse): Verdict | undefined {
+function obstacle({ session }: Close | HttpResponse, request: RequestRecord): Verdict | undefined {
   if (!hasAnswered(session)) return NEVER_ANSWERED;
-  const [asked] = [...session.openRequests("server")].filter(({ state }) => state !== "cancelled");
-  return asked && AWAITS_CLIENT;
+  // An invalid answer may have been dropped, which holds up the request that it was for.
+  const isAwaited = ({ state, line }: RequestRecord): boolean =>
+    state === "open" || (state === "answered" && line > request.line);
+  return [...session.openRequests("server")].some(isAwaited) ? AWAITS_CLIENT : undefined;
 }
 
 /** The official SDKs cannot read these, and treat them as they do malformed input. */
@@ -65,7 +67,7 @@ function judgeGivingUp(subject: Close): Verdict {
   if (!request || ignoredFollowUp(subject, request)) return noSubject;
   const wentOn = vitals.of(subject.session).answeredUpTo > request.line;
   const how = `the client waited ${waitedMs} ms${wentOn ? ", and a later request got its answer" : ""}`;
-  return obstacle(subject) ?? lost(subject, request, how, "silence");
+  return obstacle(subject, request) ?? lost(subject, request, how, "silence");
 }
 
 function judgeHangingUp(subject: Close): Verdict {
@@ -78,7 +80,7 @@ function judgeHangingUp(subject: Close): Verdict {
   const how = exchange.response
     ? "it ended the response, with no event to resume from"
     : "it dropped the connection";
-  return obstacle(subject) ?? lost(subject, request, how, "a closed connection");
+  return obstacle(subject, request) ?? lost(subject, request, how, "a closed connection");
 }
 
 function judgeStatus(subject: HttpResponse): Verdict {
@@ -87,7 +89,8 @@ function judgeStatus(subject: HttpResponse): Verdict {
   const [request] = subject.session.transport === "http" ? owedRequests(subject) : [];
   if (!request) return noSubject;
   return (
-    obstacle(subject) ?? lost(subject, request, "it failed with status 500", "an HTTP error that is no JSON")
+    obstacle(subject, request) ??
+    lost(subject, request, "it failed with status 500", "an HTTP error that is no JSON")
   );
 }
 
@@ -122,7 +125,7 @@ export const serverStaysResponsive = defineRule<Close | Message>({
     const followUp = request && ignoredFollowUp(subject, request);
     if (!followUp) return noSubject;
     return (
-      obstacle(subject) ??
+      obstacle(subject, request) ??
       fail({
         message: `The server stopped answering: nothing came for ${quote(topicOf(request))} in ${waitedMs} ms, nor for the ${followUp.method} sent after it.`,
         expected: "a response to each",

@@ -3,10 +3,10 @@
  * stdio, without network, and in its realistic phase; its default phase sends attack patterns.
  *
  * It reports findings on the correct server too. So a fault counts as found when it gives any finding, by
- * category and target, that the correct server does not give. That is generous: the finding may be another.
+ * category and target, that four runs on the correct server do not give. That is generous: the finding may be another.
  */
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FaultInfo } from "../../src/serve/index.js";
 import { finish, median } from "./fuzz-process.js";
@@ -14,7 +14,7 @@ import { finish, median } from "./fuzz-process.js";
 const PEER = "mcp-fuzzer";
 const LIMIT_MS = 120_000;
 /** It spends nearly all of its time waiting. */
-const AT_ONCE = 12;
+const AT_ONCE = 4;
 /** These depend on the load of the machine. */
 const TIMING = /^(performance_outlier|memory_growth)/;
 
@@ -26,8 +26,7 @@ interface PeerRun {
 }
 
 async function runPeer(bundle: string, fault: string, folder: string): Promise<PeerRun> {
-  const cwd = join(folder, `peer-${fault}`);
-  mkdirSync(cwd);
+  const cwd = mkdtempSync(join(folder, "peer-"));
   const [received, report] = [join(cwd, "received"), join(cwd, "out", "findings.json")];
   const endpoint = [process.execPath, bundle, fault, received].map((word) => JSON.stringify(word)).join(" ");
   const args = [
@@ -39,7 +38,9 @@ async function runPeer(bundle: string, fault: string, folder: string): Promise<P
     LIMIT_MS,
   );
   const read = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8") : "");
-  const { findings } = JSON.parse(read(report) || "{}") as {
+  // Python writes numbers that JSON does not have.
+  const text = read(report).replace(/(?<=^\s*|": )(-?Infinity|NaN)(?=,?$)/gm, "null");
+  const { findings } = JSON.parse(text || "{}") as {
     findings?: { category: string; target: string }[];
   };
   return {
@@ -52,14 +53,16 @@ async function runPeer(bundle: string, fault: string, folder: string): Promise<P
 export async function benchPeer(bundle: string, faults: readonly FaultInfo[], folder: string): Promise<void> {
   const version = spawnSync(PEER, ["--version"], { encoding: "utf8" });
   if (version.status !== 0) return console.log(`\n${PEER} is not on the PATH, so there is no comparison.`);
-  const correct = await runPeer(bundle, "none", folder);
-  if (!correct.findings)
+  // Its findings differ from run to run, whatever the seed.
+  const controls = await Promise.all(Array.from({ length: AT_ONCE }, () => runPeer(bundle, "none", folder)));
+  const [correct] = controls;
+  if (!correct?.findings)
     return console.log(`\n${PEER} wrote no report on the correct server, so there is no comparison.`);
   const rate = (correct.messages / correct.seconds).toFixed(1);
   console.log(
     `\n${version.stdout.trim()} on the correct server: ${correct.findings.length} findings, ${correct.messages} client messages in ${correct.seconds.toFixed(1)} s, ${rate} a second.`,
   );
-  const usual = new Set(correct.findings);
+  const usual = new Set(controls.flatMap(({ findings = [] }) => findings));
   const waiting = faults.filter(({ transports }) => transports.includes("stdio"));
   const total = waiting.length;
   const found: number[] = [];

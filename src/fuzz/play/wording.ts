@@ -21,7 +21,6 @@ const CHANGES = {
   "null params": { params: null },
   "params as an array": { params: [] },
   "params as a string": { params: "" },
-  "result in a request": { result: {} },
 } as const satisfies Record<string, WireObject>;
 
 export type Flaw = keyof typeof CHANGES;

@@ -21,7 +21,7 @@ const EXTERNAL = ["cross-spawn", "fast-check"];
 /** The code that these run through is stored compiled. More would take longer to load than it saves. */
 const WARM_UP = [
   "corpus/tools/bad-arguments-are-tool-error.fail.jsonl",
-  "corpus/tools/bad-arguments-are-tool-error.fail.stateless.jsonl",
+  "corpus/tools/tool-arguments-fit-schema.fail.stateless.jsonl",
   "corpus/contracts/result-matches-method.fail.jsonl",
 ];
 

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { relative } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
+import { buildPage } from "./build-page.js";
 import { compileContracts } from "./compile-contracts.js";
 import { writeNotices } from "./notices.js";
 
@@ -85,6 +86,7 @@ if (existsSync("dist")) {
   for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
 }
 const builds = await Promise.all([buildLibrary(), buildCommand()]);
+await buildPage();
 writeNotices(
   builds
     .flatMap(({ metafile }) => Object.keys(metafile.inputs))

@@ -1,0 +1,68 @@
+/** What explain and learn share: where their output goes, how wide it is, and the parts of the page. */
+import { readFileSync } from "node:fs";
+import type { Options } from "yargs";
+import type { PageAssets } from "../explain/html.js";
+import type { TextOptions } from "../explain/text.js";
+import { UsageError } from "../judge/usage-error.js";
+import { replaceFile } from "./files.js";
+import { ONE_STRING } from "./judging.js";
+import { packagePath } from "./package-root.js";
+import { noColour, print, stdoutColour } from "./terminal.js";
+
+const WIDTH = { least: 40, usual: 100, most: 120 };
+
+export const OUTPUT_FLAGS = {
+  output: { ...ONE_STRING, group: "Output:", describe: "Write to this file, not to standard output" },
+  width: { ...ONE_STRING, group: "Output:", describe: "Columns of text [default: the terminal's, or 100]" },
+} as const satisfies Record<string, Options>;
+
+export function wholeNumber(
+  flag: string,
+  text: string | undefined,
+  least: number,
+  most: number,
+): number | undefined {
+  if (text === undefined) return undefined;
+  const value = /^\d+$/.test(text) ? Number(text) : NaN;
+  if (value >= least && value <= most) return value;
+  const range = most === Infinity ? `of ${least} or more` : `from ${least} to ${most}`;
+  throw new UsageError(`${flag} must be a whole number ${range}, but it is "${text}".`);
+}
+
+/** Without `--format`, the name of the output decides between a page and text. */
+export function formatFor<Format>(
+  given: Format | undefined,
+  output: string | undefined,
+): Format | "html" | "text" {
+  return given ?? (/\.html?$/i.test(output ?? "") ? "html" : "text");
+}
+
+function isFile(output: string | undefined): output is string {
+  return output !== undefined && output !== "-";
+}
+
+export function textOptions({
+  width,
+  output,
+}: {
+  width: string | undefined;
+  output: string | undefined;
+}): TextOptions {
+  const columns = (!isFile(output) && (process.stdout.columns || Number(process.env.COLUMNS))) || WIDTH.usual;
+  return {
+    width:
+      wholeNumber("--width", width, WIDTH.least, 1000) ??
+      Math.max(WIDTH.least, Math.min(Math.floor(columns), WIDTH.most)),
+    chalk: isFile(output) ? noColour : stdoutColour(),
+  };
+}
+
+export async function deliver(text: string, output: string | undefined): Promise<void> {
+  if (isFile(output)) replaceFile(output, text, "output");
+  else await print(text);
+}
+
+export function pageAssets(): PageAssets {
+  const read = (name: string): string => readFileSync(packagePath("dist", name), "utf8");
+  return { script: read("page.js"), style: read("page.css") };
+}

@@ -1,0 +1,105 @@
+/** The sequence diagram. Only the rows in view exist, so its cost does not grow with the capture. */
+import { arrowText, counted } from "../phrases.js";
+import type { Step } from "../story.js";
+import { anchorOf, element, fill, gravest } from "./dom.js";
+
+/** In pixels; page.css has the same height. */
+const ROW = 40;
+const SPARE_ROWS = 8;
+
+export class Sequence {
+  readonly node = element("div", {
+    class: "sequence",
+    role: "listbox",
+    tabindex: "0",
+    "aria-label": "Steps",
+  });
+  readonly #canvas = element("div", { class: "canvas" });
+  readonly #choose: (step: Step) => void;
+  readonly #namesSessions: boolean;
+  #steps: readonly Step[] = [];
+  #current: Step | undefined;
+
+  constructor(choose: (step: Step) => void, namesSessions: boolean) {
+    this.#choose = choose;
+    this.#namesSessions = namesSessions;
+    this.node.append(this.#canvas);
+    this.node.addEventListener("scroll", () => this.#draw());
+    new ResizeObserver(() => this.#reveal()).observe(this.node);
+  }
+
+  show(steps: readonly Step[], current: Step | undefined): void {
+    this.#steps = steps;
+    this.#current = current;
+    this.#canvas.style.height = `${steps.length * ROW}px`;
+    this.#reveal();
+  }
+
+  /** Scrolls so that the current row shows, with a neighbour on each side. */
+  #reveal(): void {
+    const top = (this.#current ? this.#steps.indexOf(this.#current) : 0) * ROW;
+    const { scrollTop, clientHeight } = this.node;
+    const isFar = top < scrollTop - ROW || top > scrollTop + clientHeight + ROW;
+    this.node.scrollTop = isFar
+      ? top - (clientHeight - ROW) / 2
+      : Math.min(Math.max(scrollTop, top + 2 * ROW - clientHeight), top - ROW);
+    this.#draw();
+  }
+
+  #draw(): void {
+    const first = Math.max(0, Math.floor(this.node.scrollTop / ROW) - SPARE_ROWS);
+    const steps = this.#steps.slice(first, first + Math.ceil(this.node.clientHeight / ROW) + 2 * SPARE_ROWS);
+    fill(
+      this.#canvas,
+      steps.map((step, offset) => this.#row(step, first + offset)),
+    );
+    const isDrawn = this.#current !== undefined && steps.includes(this.#current);
+    if (isDrawn) this.node.setAttribute("aria-activedescendant", "current-step");
+    else this.node.removeAttribute("aria-activedescendant");
+  }
+
+  #row(step: Step, index: number): HTMLElement {
+    const isCurrent = step === this.#current;
+    const isPaired =
+      step.line === this.#current?.answers?.line || step.answers?.line === (this.#current?.line ?? -1);
+    const severity = gravest(step);
+    const startsSession = this.#namesSessions && step.session !== this.#steps[index - 1]?.session;
+    const breaks = [
+      step.skipped > 0 && `${counted(step.skipped, "step")} left out`,
+      startsSession && `session ${step.session}`,
+    ];
+    const caption = breaks.filter(Boolean).join(" · ");
+    const classes = [
+      "row",
+      step.from,
+      `kind-${step.kind}`,
+      step.routine && "routine",
+      isPaired && "paired",
+      caption && "break",
+    ];
+    const row = element(
+      "div",
+      {
+        class: classes.filter(Boolean).join(" "),
+        role: "option",
+        "aria-selected": String(isCurrent),
+        "aria-posinset": String(index + 1),
+        "aria-setsize": String(this.#steps.length),
+        "data-step": anchorOf(step),
+        ...(isCurrent && { id: "current-step" }),
+      },
+      element("span", { class: "number" }, String(step.line)),
+      element(
+        "span",
+        { class: "arrow" },
+        element("span", { class: "unseen" }, `from the ${step.from}: `),
+        element("span", { class: "label" }, arrowText(step)),
+        severity && element("span", { class: `badge ${severity}` }, severity),
+      ),
+      caption !== "" && element("span", { class: "caption" }, caption),
+    );
+    row.style.top = `${index * ROW}px`;
+    row.addEventListener("click", () => this.#choose(step));
+    return row;
+  }
+}

@@ -1,9 +1,104 @@
-import { UsageError } from "../../judge/usage-error.js";
-import { defineCommand } from "../command.js";
+import { readFileSync, writeFileSync } from "node:fs";
+import { didYouMean } from "../../json/suggest.js";
+import { fileChunks } from "../../judge/check-file.js";
+import { reasonOf, UsageError } from "../../judge/usage-error.js";
+import { TOOL } from "../../judge/version.js";
+import type { Lesson } from "../../learn/lesson.js";
+import { defineCommand, last } from "../command.js";
+import { ONE_STRING } from "../judging.js";
+import { packagePath } from "../package-root.js";
+import { deliver, formatFor, OUTPUT_FLAGS, pageAssets, textOptions } from "../presenting.js";
+import { print, tell } from "../terminal.js";
+
+const group = "The exercise:";
 
 export const learn = defineCommand({
-  usage: "learn",
-  summary: "Not built yet",
-  flags: (yargs) => yargs,
-  run: () => Promise.reject(new UsageError("This command is not built yet.")),
+  usage: "learn [lesson]",
+  summary: "Take short lessons on the protocol, each with a session to repair",
+  flags: (yargs) =>
+    yargs
+      .positional("lesson", {
+        type: "string",
+        describe: "A lesson's name or number; without one, they are listed",
+      })
+      .options({
+        format: {
+          ...ONE_STRING,
+          coerce: last<"text" | "html">,
+          choices: ["text", "html"],
+          group: "Output:",
+          describe: "[default: html for an --output that ends in .html, else text]",
+        },
+        ...OUTPUT_FLAGS,
+        exercise: { ...ONE_STRING, group, describe: "Copy the broken session to this new file" },
+        check: { ...ONE_STRING, group, describe: "Mark the repaired session in this file" },
+        solution: { type: "boolean", group, describe: "Print one repaired session" },
+      })
+      .conflicts({
+        exercise: ["check", "solution", "format", "output"],
+        check: ["solution", "format"],
+        solution: "format",
+      })
+      .example("$0 learn handshake", "")
+      .example("$0 learn handshake --exercise mine.jsonl", "")
+      .example("$0 learn handshake --check mine.jsonl", "")
+      .epilogue("Exit codes with --check: 0 solved, 1 not yet, 2 the file could not be judged."),
+  async run(args) {
+    const { output, exercise, check } = args;
+    const course = await import("../../learn/index.js");
+    const text = textOptions(args);
+    const isHtml = formatFor(args.format, output) === "html";
+    if (args.lesson === undefined) {
+      if (isHtml || args.solution || (exercise ?? check) !== undefined)
+        throw new UsageError(`Name a lesson first; "${TOOL.name} learn" lists them.`);
+      await deliver(course.courseText(text), output);
+      return 0;
+    }
+    const lesson = findLesson(args.lesson, course.LESSONS);
+    if (check !== undefined) {
+      const marks = await course.mark(
+        lesson,
+        check === "-" ? process.stdin : fileChunks(check),
+        check,
+        shelf,
+      );
+      await deliver(course.marksText(lesson, marks, text), output);
+      return marks.solved ? 0 : marks.report.verdict === "incomplete" ? 2 : 1;
+    }
+    if (exercise !== undefined)
+      await copyExercise(lesson, course.transcriptOf(lesson, "exercise", shelf), exercise);
+    else if (args.solution) await deliver(course.transcriptOf(lesson, "solution", shelf), output);
+    else if (isHtml) await deliver(await course.lessonHtml(lesson, shelf, pageAssets()), output);
+    else await deliver(await course.lessonText(lesson, shelf, text), output);
+    return 0;
+  },
 });
+
+function shelf(file: string): string {
+  return readFileSync(packagePath("corpus", "lessons", file), "utf8");
+}
+
+function findLesson(wanted: string, lessons: readonly Lesson[]): Lesson {
+  const lesson = lessons.find(({ name }, index) => wanted === name || wanted === String(index + 1));
+  if (lesson) return lesson;
+  const names = lessons.map(({ name }) => name);
+  throw new UsageError(
+    `There is no lesson "${wanted}".${didYouMean(wanted, names)} Lessons: ${names.join(", ")}.`,
+  );
+}
+
+/** Never replaces a file, which may hold the learner's work. */
+async function copyExercise({ name }: Lesson, transcript: string, path: string): Promise<void> {
+  if (path === "-") return print(transcript);
+  try {
+    writeFileSync(path, transcript, { flag: "wx" });
+  } catch (error) {
+    const exists = (error as NodeJS.ErrnoException).code === "EEXIST";
+    throw new UsageError(
+      `Cannot write ${path}: ${exists ? "it exists; delete it to start again" : reasonOf(error)}.`,
+    );
+  }
+  tell(
+    `Wrote ${path}. To see its faults, and later your marks:\n  ${TOOL.name} learn ${name} --check ${path}`,
+  );
+}

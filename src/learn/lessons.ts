@@ -1,0 +1,117 @@
+import type { Lesson } from "./lesson.js";
+
+/** In the order in which they build on each other. */
+export const LESSONS: readonly Lesson[] = [
+  {
+    name: "messages",
+    title: "The four kinds of message",
+    introduction: [
+      "MCP connects a client, which lives in an application that has a model, to a server, which offers tools and data. All that they say to each other is JSON-RPC 2.0, and its members alone tell you what kind a message is:",
+      {
+        code: "request       method, id\nnotification  method\nresult        id, result\nerror         id, error",
+      },
+      "Results and errors are both responses. Each request gets one response, and a notification gets none. Over stdio a message is one line, so a stray print statement in a server lands in the middle of the protocol.",
+      "A transcript, such as the one that follows, has one event on each line: `from` says who sent it, and `message` holds what was sent.",
+    ],
+    task: "A client drops this server with a parse error, and the server has two more faults behind that one. Keep its start-up text, but move it to where it belongs: a transcript writes standard error as `stderr`, and unparsed standard output as `raw`.",
+    hunt: { fault: "stdout-banner", rule: "stdout-only-messages" },
+  },
+  {
+    name: "handshake",
+    title: "The handshake and version negotiation",
+    introduction: [
+      "Up to revision 2025-11-25, a session opens with three messages. The client offers a version in `initialize`, the server answers with the version that will apply, and the client confirms with `notifications/initialized`.",
+      { code: "new → initializing → negotiated → operating" },
+      "There is only one round. A server that speaks the offered version must answer with that same version; otherwise it names one of its own, and the client takes it or leaves. So it is the result, not the offer, that decides what every later message may hold.",
+    ],
+    task: "Each side skips a part of the handshake, and a strict peer would stop at either. Supply what is missing. One repair needs a new line.",
+    hunt: { fault: "reply-to-notification", rule: "notification-not-answered" },
+  },
+  {
+    name: "capabilities",
+    title: "Capabilities",
+    introduction: [
+      "Nearly all of MCP is optional. In the handshake each side declares the features that it has, and only those may be used. A server declares such things as `tools`, `resources`, `prompts` and `logging`; a client declares `roots`, `sampling` and `elicitation`.",
+      "A capability is an object, and an empty one means yes. Flags inside it, such as `listChanged` and `subscribe`, switch on more.",
+      "A forgotten declaration is easy to miss. The feature works in a test that just calls it, and is invisible to every client that looks at the capabilities first.",
+    ],
+    task: "This server has prompts, and its tools can change, but careful clients notice neither. There are three findings, and one line is the cause of them all.",
+    hunt: { fault: "logging-undeclared", rule: "served-feature-declared" },
+  },
+  {
+    name: "pending",
+    title: "Pending requests and invalid results",
+    introduction: [
+      "A request is pending from when it is sent until its response arrives. Many can be pending at once. A response does not repeat the method, so the receiver looks the request up by id, and the id must come back exactly as it was sent, in value and in type.",
+      "The method of that request then decides what shape the result must have. This tool settles a request only when the result fits, so an invalid result is an error and also leaves the request pending. A valid error response settles it too.",
+    ],
+    task: "The client waits for ever for its list of tools, and throws on the outcome of its call, although the server believes that it has answered both. Leave nothing pending.",
+    hunt: { fault: "next-cursor-null", rule: "result-matches-method" },
+  },
+  {
+    name: "tools",
+    title: "Tools and their schemas",
+    introduction: [
+      "A tool is a function that a model may ask to have called. The model never sees its code: it has the name, the description and the `inputSchema`, a JSON Schema for the arguments.",
+      "A tool may also have an `outputSchema`. Then each successful result must carry `structuredContent` that fits it, and clients do check.",
+      "A call can fail in two ways. If the request itself is wrong, the answer is a JSON-RPC error. If the tool ran into trouble, the answer is a result with `isError`, which reaches the model so that it can do better.",
+    ],
+    task: "The tool renew works when you read its text, yet a client that validates its output rejects both calls. Make the results keep the promise in the tool's definition.",
+    hunt: { fault: "structured-content-missing", rule: "structured-content-present" },
+  },
+  {
+    name: "progress",
+    title: "Progress and cancellation",
+    introduction: [
+      "While a request is pending, two notifications can refer to it. The receiver may report progress, if the request brought a `progressToken`. The sender may cancel it.",
+      "Both end with the request: no progress may follow the response. Cancellation is a wish, not an order, and messages in opposite directions can cross. That is why a recording can prove a late progress report, where one side contradicts itself, but not a late response.",
+    ],
+    task: "The user's progress bar stalls, and then the client logs an unknown token. Keep all three reports, and get their values and their order right.",
+    hunt: { fault: "progress-counts-down", rule: "progress-increases" },
+  },
+  {
+    name: "server-requests",
+    title: "Requests from the server",
+    introduction: [
+      "Up to 2025-11-25, requests flow both ways. A server can ask for the user's input (`elicitation/create`), for a turn of the client's model (`sampling/createMessage`), or for the folders that it should work in (`roots/list`). Each needs the client's capability of that name.",
+      "These usually come in the middle of a tool call. A client that reads nothing else while it waits for its own response will deadlock, because that response waits for the client.",
+    ],
+    task: "The user did fill in the form, and the client does have roots, but the traffic says neither properly. Repair the client's messages.",
+    hunt: { fault: "elicitation-enum-without-type", rule: "params-match-method" },
+  },
+  {
+    name: "http",
+    title: "HTTP sessions and resumption",
+    introduction: [
+      "Streamable HTTP carries the same messages through one URL. The client sends each in a POST. The server answers a request with a JSON body, or with a stream of server-sent events that can carry notifications before the response.",
+      "Connections come and go, so a session is a header: `Mcp-Session-Id`. If the server gives its events ids, a client can resume a broken stream.",
+      "In a transcript an `http` event is the head of a request or a response, and `exchange` ties it to its bodies. The timeline draws a POST and its message as one arrow.",
+    ],
+    task: "Every JSON-RPC message here is correct; the faults are in the HTTP around them. Repair one status and the headers of one request.",
+    hunt: { fault: "http-notification-status-200", rule: "notification-gets-202", transport: "http" },
+  },
+  {
+    name: "tasks",
+    title: "Tasks",
+    introduction: [
+      "Some work outlasts any sensible timeout. In 2025-11-25 a requestor can ask for it to run as a task: it gets a handle at once, polls the status with `tasks/get`, and fetches the outcome with `tasks/result`.",
+      { code: "working ⇄ input_required\n   either → completed, failed or cancelled" },
+      "In 2026-07-28 tasks are an extension with the same states. There the server decides when to make a task, and `tasks/get` itself brings the outcome.",
+    ],
+    task: "One poll contradicts the one before it, and the outcome does not say whose it is. The task really did complete.",
+    hunt: { fault: "task-related-meta-missing", rule: "task-result-names-task" },
+  },
+  {
+    name: "stateless",
+    title: "2026-07-28 beside the handshake",
+    introduction: [
+      "Revision 2026-07-28 drops the handshake and the session, so that any instance of a server can answer any request. What the session used to remember now travels in the messages:",
+      {
+        code: "with a handshake    2026-07-28\ninitialize          _meta in each request\nits result          server/discover\nserver requests     input_required\nthe GET stream      subscriptions/listen",
+      },
+      "Both eras are in use, so a client that speaks both tries the new way first, and falls back to `initialize` if the server does not know it.",
+    ],
+    task: "This server was moved to 2026-07-28 in a hurry, and two of its results each lack a member that the revision requires.",
+    hunt: { fault: "cache-hints-missing", rule: "cache-hints-present" },
+  },
+];

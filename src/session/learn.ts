@@ -84,7 +84,8 @@ export function learnFromResponse(
   } else if (isStateless(message.revision)) {
     session.parties.server ??= partyInfo(message.meta?.[META.serverInfo]);
     if (body.resultType === "task") learnTask(request, body.taskId);
-    if (message.certainty === "foreign")
+    // A test driver names an unknown version only to see it refused, so none is in force.
+    if (message.certainty === "foreign" && !session.capture.evidence.live)
       reportUnknownVersion(session, versionIn(request.meta?.[META.protocolVersion]), message.line);
     if (request.method === "server/discover" && session.phase === "new")
       session.capabilities.server = asObject(body.capabilities);

@@ -77,7 +77,9 @@ export function routeResponse(
     request,
     envelopeFaults: envelope,
     faults,
-    excused: (id === undefined || request === undefined) && takeExcuse(id, kind, event, place),
+    excused:
+      (id === undefined || request === undefined) &&
+      (value.method !== undefined || takeExcuse(id, kind, event, place)),
   };
 
   const sender = session.side(from);
@@ -86,6 +88,8 @@ export function routeResponse(
 
   if (abridged) sender.abridged = true;
   if (envelope.length > 0) sender.unreadable++;
+  // With a method in it, the peer may take it for a request and answer.
+  if (value.method !== undefined) sender.strayId = id;
   learnFromResponse(message, request, session);
   if (!request) return;
   request.answeredAt ??= line;

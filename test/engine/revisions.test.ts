@@ -169,3 +169,14 @@ test("a pass before the server shows its era counts once it has", () => {
     coverage.some(({ clause, side, passed }) => clause.startsWith("http") && side === "server" && passed > 0),
   ).toBe(true);
 });
+
+test("a version that a test driver made up is never in force", () => {
+  const madeUp = client(
+    statelessRequest(2, "tools/list", { _meta: { "io.modelcontextprotocol/protocolVersion": "1900-01-01" } }),
+  );
+  const served = server(statelessResult(2, { tools: [], ...CACHE_HINTS }));
+  expect(judge([{ transcript: 1, live: true }, ...discovery(), madeUp, served])).toMatchObject({
+    verdict: "fail",
+    problems: [],
+  });
+});

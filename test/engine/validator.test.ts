@@ -170,3 +170,8 @@ test("an error code that cannot be turned into text is a finding", () => {
     "5 error server error-object-valid",
   ]);
 });
+
+test("a request that also has a result is one client fault, even if the server serves it", () => {
+  const mixed = client({ ...request(2, "ping"), result: {} });
+  expect(brief([...handshake(), mixed, server(result(2))])).toEqual(["4 error client message-has-one-kind"]);
+});

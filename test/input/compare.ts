@@ -67,7 +67,11 @@ function errorsWith(evidence, events) {
 /** Without marks, a sender shows only in traffic that keeps to the methods of its side. */
 const hasPlainSenders = (events, errors) =>
   events.every(
-    ({ message: { method } }) => method === undefined || (isKnownMethod(method) && method !== "ping"),
+    ({ from, message: { method } }) =>
+      method === undefined ||
+      (isKnownMethod(method) &&
+        method !== "ping" &&
+        !(from === "server" && method === "notifications/cancelled")),
   ) && ![...errors].some((error) => /direction|one-kind|cancel|token-known|response-matches/.test(error));
 
 /** Each POST has one body each way at most, and is over before the next begins. */

@@ -11,15 +11,21 @@ import { installPublished, PUBLISHED_JOBS } from "./published.js";
 import { SDKS } from "./sdks.js";
 
 const TARGETS = [...new Set(SDKS.map(({ language }) => language)), "published"];
-const USAGE = `Usage: npm run interop -- [${TARGETS.join("|")}]... [--fuzz] [--only TEXT]`;
+const USAGE = `Usage: npm run interop -- [${TARGETS.join("|")}]... [--fuzz] [--only TEXT] [--jobs N]`;
 
 function readArguments() {
   try {
-    const options = { fuzz: { type: "boolean" }, only: { type: "string" } } as const;
+    const options = {
+      fuzz: { type: "boolean" },
+      only: { type: "string" },
+      jobs: { type: "string" },
+    } as const;
     const { values, positionals } = parseArgs({ options, allowPositionals: true });
     const unknown = positionals.find((name) => !TARGETS.includes(name));
     if (unknown !== undefined) throw new Error(`There is no target "${unknown}".`);
-    return { ...values, targets: positionals.length > 0 ? positionals : TARGETS };
+    const workers = Number(values.jobs ?? availableParallelism());
+    if (!Number.isInteger(workers) || workers < 1) throw new Error("--jobs needs a positive whole number.");
+    return { ...values, workers, targets: positionals.length > 0 ? positionals : TARGETS };
   } catch (error) {
     throw new Error(`${(error as Error).message}\n${USAGE}`, { cause: error });
   }
@@ -68,7 +74,7 @@ function describe({ party, finding, path, isKnown, jobs }: Sighting): string {
 }
 
 async function main(): Promise<boolean> {
-  const { targets, fuzz, only } = readArguments();
+  const { targets, fuzz, only, workers } = readArguments();
   const sdks = SDKS.filter(({ language }) => targets.includes(language));
   const withPublished = targets.includes("published");
   const jobs = [
@@ -95,7 +101,7 @@ async function main(): Promise<boolean> {
       messages += outcome.messages;
     }
   }
-  await Promise.all(Array.from({ length: Math.min(availableParallelism(), 8) }, work));
+  await Promise.all(Array.from({ length: workers }, work));
 
   const probed = new Set(jobs.filter(({ parties }) => !parties.client).map(({ parties }) => parties.server));
   const missed = [...(only === undefined ? probed : [])].flatMap((party) =>

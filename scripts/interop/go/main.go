@@ -14,10 +14,10 @@ const indexURI = "note://index"
 
 func main() {
 	log.SetFlags(0)
-	if os.Args[1] == "server" {
-		check(serve(context.Background(), os.Args[2]))
-	} else {
+	if os.Args[1] == "client" {
 		visit(context.Background(), os.Args[2], os.Args[3], os.Args[4:])
+	} else if err := serve(context.Background(), os.Args[2]); err != nil {
+		log.Fatal(err)
 	}
 }
 

@@ -126,6 +126,9 @@ func addQuestions(server *mcp.Server) {
 		"roots":  &mcp.ListRootsParams{},
 	} {
 		addTool(server, name, "Asks the client.", func(_ context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			if !canAsk(request.ClientCapabilities(), question) {
+				return nil, errors.New("the client cannot be asked this")
+			}
 			answer, ok := request.Params.InputResponses["question"]
 			if !ok {
 				return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{"question": question}}, nil
@@ -133,6 +136,22 @@ func addQuestions(server *mcp.Server) {
 			said, err := json.Marshal(answer)
 			return text(string(said)), err
 		})
+	}
+}
+
+// The SDK leaves it to its user to check the client's capabilities before an input round.
+func canAsk(declared *mcp.ClientCapabilities, question mcp.InputRequest) bool {
+	if declared == nil {
+		return false
+	}
+	switch question.(type) {
+	case *mcp.ElicitParams:
+		modes := declared.Elicitation
+		return modes != nil && (modes.Form != nil || modes.URL == nil)
+	case *mcp.ListRootsParams:
+		return declared.RootsV2 != nil
+	default:
+		return declared.Sampling != nil
 	}
 }
 

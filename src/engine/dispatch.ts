@@ -25,7 +25,9 @@ type Buckets = Map<string | undefined, Bucket>;
 
 export class DispatchTable {
   readonly setting: Setting;
-  readonly #bindings: readonly Binding[];
+  readonly #rules: readonly Rule[];
+  /** Made when a bucket first needs them: a short capture reaches few of the rules. */
+  readonly #bindings = new Map<Rule, Binding | undefined>();
   readonly #trackers: readonly Tracker[];
   readonly #client = new Map<Subject["kind"], Buckets>();
   readonly #server = new Map<Subject["kind"], Buckets>();
@@ -33,9 +35,7 @@ export class DispatchTable {
   constructor(rules: readonly Rule[], setting: Setting, abridged: boolean) {
     const { revision, transport } = setting;
     this.setting = setting;
-    this.#bindings = rules
-      .filter((rule) => !abridged || rule.abridged)
-      .flatMap((rule) => bind(rule, setting) ?? []);
+    this.#rules = rules.filter((rule) => !abridged || rule.abridged);
     this.#trackers = [...new Set(rules.flatMap((rule) => rule.uses ?? []))].filter(
       (tracker) =>
         runsOn(tracker.transports, transport) &&
@@ -61,13 +61,19 @@ export class DispatchTable {
       (!trigger.methods || (method !== undefined && trigger.methods.includes(method)));
     const rules = (bindings: readonly Binding[]): Guarded<Binding>[] =>
       guard(bindings, ({ rule }) => rule.on.filter(selects));
+    const bindings = this.#rules.filter(({ on }) => on.some(selects)).flatMap((rule) => this.#bind(rule) ?? []);
     const bucket: Bucket = {
-      rules: rules(this.#bindings),
-      rulesIfSound: rules(this.#bindings.filter(({ rule }) => !rule.irregularOnly)),
+      rules: rules(bindings),
+      rulesIfSound: rules(bindings.filter(({ rule }) => !rule.irregularOnly)),
       trackers: guard(this.#trackers, (tracker) => tracker.on.filter(selects)),
     };
     byKind.set(kind, (byKind.get(kind) ?? new Map<string | undefined, Bucket>()).set(method, bucket));
     return bucket;
+  }
+
+  #bind(rule: Rule): Binding | undefined {
+    if (!this.#bindings.has(rule)) this.#bindings.set(rule, bind(rule, this.setting));
+    return this.#bindings.get(rule);
   }
 }
 

@@ -44,18 +44,16 @@ export function keyOf(charge: Charge): string {
   const { bound, failure, side, subject } = charge;
   const pattern = failure.pointer?.replace(/\/\d+(?=\/|$)/g, "/*");
   const topic = topicOf(charge);
-  const parts = [
-    bound.rule.id,
-    side,
+  let key = `${bound.rule.id} ${side}`;
+  for (const part of [
     methodOf(subject),
     pattern,
     topic === undefined ? topic : safeText(topic, 100),
     failure.doubt ? "unproven" : failure.mild ? "mild" : undefined,
-  ];
-  return parts
-    .filter(Boolean)
-    .map((part) => shorten(part ?? "", 200))
-    .join(" ");
+  ]) {
+    if (part) key += ` ${shorten(part, 200)}`;
+  }
+  return key;
 }
 
 function excerptFor({ subject, failure }: Charge): Excerpt | undefined {

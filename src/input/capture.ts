@@ -15,6 +15,9 @@ export interface Opened {
   read(deliver: (line: Line) => void, inPieces: boolean): AsyncGenerator<void>;
 }
 
+// eslint-disable-next-line no-control-regex -- control characters are what it looks for
+const CONTROL_BYTE = /[\x00-\x06\x0e-\x1a]/g;
+
 const SIGNATURES: readonly (readonly [hex: string, what: string])[] = [
   ["504b0304", "a zip archive. Unpack it first"],
   ["28b52ffd", "compressed with zstd. Unpack it first"],
@@ -46,7 +49,7 @@ export async function openCapture(chunks: AsyncIterable<Uint8Array>, budgets: Bu
 /** Logs hold stray control bytes too, so it takes many of them, and no message, to make a file binary. */
 function binaryProblem(start: Buffer): Problem | undefined {
   const sample = start.subarray(0, 4096);
-  const controls = sample.filter((byte) => byte < 0x07 || (byte > 0x0d && byte < 0x1b)).length;
+  const controls = sample.toString("latin1").match(CONTROL_BYTE)?.length ?? 0;
   const hex = sample.toString("hex", 0, 4);
   const known = controls > 0 ? SIGNATURES.find(([signature]) => hex.startsWith(signature)) : undefined;
   if (!known && (controls * 50 <= sample.length || start.includes("jsonrpc"))) return undefined;

@@ -1,4 +1,5 @@
 import { BoundedMap } from "../json/bounded-map.js";
+import { detach } from "../json/detach.js";
 import { keyAt, textKey, type Key } from "../json/key.js";
 import { asObject, isArray, isObject, type WireObject } from "../json/value.js";
 import { peerOf, type Side } from "../spec/side.js";
@@ -102,7 +103,7 @@ export class Conversation {
     const known = this.#servers.get(key);
     if (known) return known;
     const launches = this.#newServer();
-    this.#servers.set(structuredClone(key), launches);
+    this.#servers.set(detach(key), launches);
     return launches;
   }
 

@@ -1,3 +1,4 @@
+const SPACE = 0x20;
 const OPEN_BRACE = 0x7b;
 const CARRIAGE_RETURN = 0x0d;
 const BYTE_ORDER_MARK = 0xfeff;
@@ -23,5 +24,7 @@ export function undecorated(line: string): string {
   if (text.charCodeAt(0) === BYTE_ORDER_MARK) text = text.slice(1);
   // Web pages indent with no-break spaces.
   if (text.includes("\u00a0")) text = text.replace(/^\s+/, (indent) => indent.replaceAll("\u00a0", " "));
+  // Only a job's name, which a tab ends, can start with a space. This spares indented JSON the pattern.
+  if (text.charCodeAt(0) === SPACE && !text.includes("\t")) return text;
   return text.slice(PREFIX.exec(text)?.[0].length);
 }

@@ -1,5 +1,6 @@
 import { DEFAULT_BUDGETS } from "../json/budgets.js";
 import { decodeJson } from "../json/decode.js";
+import { detach } from "../json/detach.js";
 import type { Context } from "./format.js";
 import { exactFrame, type Frame } from "./frame.js";
 import { readBody } from "./sse.js";
@@ -48,7 +49,7 @@ export class DocumentRecord {
   /** A copy, which does not pin the input. */
   string(name: string): string | undefined {
     const field = this.field(name);
-    return field?.kind === "string" ? structuredClone(field.text) : undefined;
+    return field?.kind === "string" ? detach(field.text) : undefined;
   }
 
   number(name: string): number | undefined {

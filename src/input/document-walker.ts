@@ -36,6 +36,7 @@ interface Inner {
 }
 
 const SPARE_LENGTH = 2 ** 20;
+const NEEDS_ESCAPE = /[^ -\ud7ff]|["\\]/;
 const PUNCTUATION: Partial<Record<Token["name"], string>> = {
   startObject: "{",
   endObject: "}",
@@ -145,8 +146,12 @@ function descend(from: Place, path: string): Place {
 
 function jsonOf(token: Token): string {
   if (!("value" in token)) return PUNCTUATION[token.name] ?? "";
-  if (token.name === "keyValue") return `${JSON.stringify(token.value)}:`;
-  return token.name === "stringChunk" ? JSON.stringify(token.value).slice(1, -1) : String(token.value);
+  if (token.name === "keyValue") return `"${escaped(token.value)}":`;
+  return token.name === "stringChunk" ? escaped(token.value) : String(token.value);
+}
+
+function escaped(text: string): string {
+  return NEEDS_ESCAPE.test(text) ? JSON.stringify(text).slice(1, -1) : text;
 }
 
 function fieldOf({ line, isString }: Inner, text: TextBuffer): Field {

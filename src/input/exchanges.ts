@@ -26,6 +26,8 @@ export class Exchanges {
   readonly #endpoints = new BoundedMap<string, true>(MOST_ENDPOINTS);
   readonly #held: HeldEvents;
   #count = 0;
+  /** Parsing an address is slow, and most requests go to the same one. */
+  #latest = { url: "", path: "" };
 
   constructor(context: Context) {
     this.#context = context;
@@ -82,7 +84,8 @@ export class Exchanges {
   /** Leaves out preflights, redirects, OAuth and the rest of a page's traffic. */
   #isMcp({ request: { method, url, headers }, body, response, preview = "" }: RecordedExchange): boolean {
     const status = response?.head.status ?? 0;
-    const path = pathOf(url);
+    if (url !== this.#latest.url) this.#latest = { url, path: pathOf(url) };
+    const { path } = this.#latest;
     if (!["GET", "POST", "DELETE"].includes(method) || (status >= 300 && status < 400)) return false;
     const wantsStream = headers.accept?.includes("text/event-stream") === true;
     const isStream = response?.head.headers["content-type"]?.includes("text/event-stream") === true;

@@ -1,6 +1,7 @@
 /** Turns the text of one message in a foreign capture into an event, and says so when that is not possible. */
 import type { BudgetName } from "../json/budgets.js";
 import { decodeJson, overBudget } from "../json/decode.js";
+import { detach } from "../json/detach.js";
 import { isArray, isObject } from "../json/value.js";
 import type { Side } from "../spec/side.js";
 import type { TraceEvent } from "../trace/event.js";
@@ -18,7 +19,7 @@ export type Frame = { -readonly [Name in keyof TraceEvent]?: TraceEvent[Name] | 
 /** For text as it was on the wire, where anything but JSON is the sender's fault. */
 export function exactFrame(context: Context, text: string, line: number): Frame {
   // The copy lets go of the input that the text was cut from.
-  return jsonFrame(context, text, line) ?? { line, raw: structuredClone(text) };
+  return jsonFrame(context, text, line) ?? { line, raw: detach(text) };
 }
 
 /** For text from a log, where anything but JSON may be the work of the logger or of an editor. */

@@ -1,3 +1,4 @@
+import { detach } from "../json/detach.js";
 import type { Evidence } from "../trace/evidence.js";
 import { Conversation, type Habits } from "./conversation.js";
 import { MessageFinder } from "./finder.js";
@@ -50,10 +51,10 @@ export function rejectedOutput(error: string, line: number): Frame | undefined {
   if (!reason) return undefined;
   const [, before, text, after] = QUOTED_TEXT.exec(reason[0]) ?? [];
   if (text === undefined) return unseenOutput(reason[0], line);
-  return { line, raw: structuredClone(`${before ? "…" : ""}${text}${after ? "…" : ""}`) };
+  return { line, raw: detach(`${before ? "…" : ""}${text}${after ? "…" : ""}`) };
 }
 
 /** Stands for output that a log shows only by the error that it caused. */
 export function unseenOutput(reason: string, line: number): Frame {
-  return { line, raw: structuredClone(`(not in the log, which says: ${reason})`) };
+  return { line, raw: detach(`(not in the log, which says: ${reason})`) };
 }

@@ -1,5 +1,6 @@
 /** Learns from the traffic which side each label of a home-made log stands for. */
 import { BoundedMap } from "../json/bounded-map.js";
+import { detach } from "../json/detach.js";
 import { keyAt, type Key } from "../json/key.js";
 import type { WireObject } from "../json/value.js";
 import type { Side } from "../spec/side.js";
@@ -88,7 +89,7 @@ export class Labels {
     const evident = evidentSender(message) ?? (isAnswer && label !== opening.label ? "server" : undefined);
     if (evident === undefined) return undefined;
     const known = this.#sides.get(label) ?? evident;
-    this.#sides.set(structuredClone(label), known === evident ? evident : "both");
+    this.#sides.set(detach(label), known === evident ? evident : "both");
     if (this.#anchors) return evident;
     if (isAnswer && this.#sides.get(opening.label) === "client" && this.#sides.get(label) === "server") {
       this.#anchors = { client: opening.label, server: label };

@@ -1,3 +1,4 @@
+import { detach } from "../json/detach.js";
 import type { SseFields } from "../trace/event.js";
 import type { Context } from "./format.js";
 import { exactFrame, jsonFrame, loggedFrame, type Frame } from "./frame.js";
@@ -29,7 +30,7 @@ export class SseEvents {
     if (this.#isPasted && this.#data && this.#beginsAnother(name, value)) this.#dispatch();
     if (name !== "data") {
       this.#line ??= line;
-      const field = structuredClone(value.slice(0, 4096));
+      const field = detach(value.slice(0, 4096));
       if (name !== "retry") this.#fields = { ...this.#fields, [name as string]: field };
       else if (/^\d{1,15}$/.test(field)) this.#fields = { ...this.#fields, retry: Number(field) };
     } else if (this.#data) {

@@ -29,6 +29,6 @@ export class TextBuffer {
   }
 
   toString(): string {
-    return this.#joined.concat(this.#parts).join("");
+    return this.#joined.length === 0 ? this.#parts.join("") : this.#joined.concat(this.#parts).join("");
   }
 }

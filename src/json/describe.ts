@@ -1,10 +1,11 @@
+import { detach } from "./detach.js";
 import { isArray, isObject } from "./value.js";
 
 export function shorten(text: string, limit = 80): string {
   if (text.length <= limit) return text;
   const splitsPair = /[\ud800-\udbff]/.test(text.charAt(limit - 2));
   // The copy keeps a stored finding from pinning the large string it was cut from.
-  return structuredClone(text.slice(0, limit - (splitsPair ? 2 : 1)) + "…");
+  return detach(text.slice(0, limit - (splitsPair ? 2 : 1)) + "…");
 }
 
 /** Wire text in quotes, short enough for a sentence. */

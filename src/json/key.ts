@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { quote } from "./describe.js";
+import { detach } from "./detach.js";
 import type { WireObject } from "./value.js";
 
 /**
@@ -30,7 +31,7 @@ export function keyAt(holder: WireObject | undefined, name: string): Key | undef
 export function textKey(text: string): string {
   if (text.length <= LONGEST_KEY) return text;
   const digest = createHash("sha256").update(text, "utf16le").digest("base64");
-  return structuredClone(`${text.slice(0, LONGEST_KEY)}…${digest}`);
+  return detach(`${text.slice(0, LONGEST_KEY)}…${digest}`);
 }
 
 /** False for a large number that was rounded before it reached us: equal keys then prove nothing. */

@@ -1,3 +1,4 @@
+import { detach } from "../../json/detach.js";
 import type { Side } from "../../spec/side.js";
 import type { Conversation } from "../conversation.js";
 import { HOST_LOG } from "../evidence.js";
@@ -110,7 +111,7 @@ function summaryFrame(text: string, line: number): Frame {
   const method = scalarOf(methodText);
   const id =
     scalarOf(idText) ??
-    (idText === undefined || /^(?:null|undefined)$/.test(idText) ? undefined : structuredClone(idText));
+    (idText === undefined || /^(?:null|undefined)$/.test(idText) ? undefined : detach(idText));
   const envelope = id === undefined ? { jsonrpc: "2.0" } : { jsonrpc: "2.0", id };
   if (method !== undefined) return { line, message: { ...envelope, method }, abridged: true };
   if (outcome === undefined || id === undefined) return { line, lost: "damaged" };

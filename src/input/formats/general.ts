@@ -1,5 +1,6 @@
 /** Bare JSON and home-made logs: whatever stands around a message is a label whose side is learned. */
 import { plural } from "../../json/describe.js";
+import { detach } from "../../json/detach.js";
 import type { Side } from "../../spec/side.js";
 import { Conversation } from "../conversation.js";
 import { LOG } from "../evidence.js";
@@ -125,7 +126,7 @@ class HomeMadeLog implements Finds {
 
   #prove(label: string): void {
     if (this.#proven.size === MOST_LABELS) return;
-    this.#proven.add(structuredClone(label));
+    this.#proven.add(detach(label));
     if (label === "") return;
     this.#isLabelled = this.#habits.responsesRace = true;
     // A log that is written from many places in a program tends to leave messages out.

@@ -4,7 +4,7 @@ import type { Side } from "../../spec/side.js";
 import type { TraceEvent } from "../../trace/event.js";
 import { FULL_EVIDENCE } from "../../trace/evidence.js";
 import type { Context, Format, Reader } from "../format.js";
-import { headersOf } from "../headers.js";
+import { areHeaders, headersOf } from "../headers.js";
 import { eventProblem } from "../native-event.js";
 import { scalarOf } from "../outline.js";
 import { pointersUnder, recordReader } from "../records.js";
@@ -71,7 +71,7 @@ function open(context: Context): Reader {
 
       // The parsed line becomes the event: a copy would cost time and lose the digits of large ids.
       const event = record as Record<string, unknown>;
-      if (isObject(event.http)) event.http = { ...event.http, headers: headersOf(event.http.headers) };
+      if (isObject(event.http) && !areHeaders(event.http.headers)) event.http = { ...event.http, headers: headersOf(event.http.headers) };
       const problem = eventProblem(event) && eventProblem(withoutNulls(event));
       if (problem !== undefined) return problem;
       setApart(event);

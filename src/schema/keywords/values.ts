@@ -1,6 +1,6 @@
 /** `type`, `const` and `enum`. */
 import { quote, shorten } from "../../json/describe.js";
-import { isArray, isObject } from "../../json/value.js";
+import { isArray } from "../../json/value.js";
 import { canonical } from "../canonical.js";
 import { REDACTED } from "../hidden.js";
 import { spend } from "../meter.js";
@@ -8,18 +8,24 @@ import { either, fault } from "../miss.js";
 import type { Check, Site } from "../node.js";
 import { all } from "./all.js";
 
-const TYPES = new Map<unknown, { noun: string; test(value: unknown): boolean }>([
-  ["null", { noun: "null", test: (value) => value === null }],
-  ["boolean", { noun: "a boolean", test: (value) => typeof value === "boolean" }],
-  ["string", { noun: "a string", test: (value) => typeof value === "string" }],
-  ["number", { noun: "a number", test: (value) => typeof value === "number" }],
-  [
-    "integer",
-    { noun: "an integer", test: (value) => typeof value === "number" && Math.floor(value) === value },
-  ],
-  ["array", { noun: "an array", test: isArray }],
-  ["object", { noun: "an object", test: isObject }],
+const [NULL, BOOLEAN, STRING, INTEGER, FRACTION, ARRAY, OBJECT] = [1, 2, 4, 8, 16, 32, 64];
+
+const TYPES = new Map<unknown, { noun: string; bits: number }>([
+  ["null", { noun: "null", bits: NULL }],
+  ["boolean", { noun: "a boolean", bits: BOOLEAN }],
+  ["string", { noun: "a string", bits: STRING }],
+  ["number", { noun: "a number", bits: INTEGER | FRACTION }],
+  ["integer", { noun: "an integer", bits: INTEGER }],
+  ["array", { noun: "an array", bits: ARRAY }],
+  ["object", { noun: "an object", bits: OBJECT }],
 ]);
+
+function typeBit(value: unknown): number {
+  if (typeof value === "string") return STRING;
+  if (typeof value === "number") return Math.floor(value) === value ? INTEGER : FRACTION;
+  if (typeof value === "object") return value === null ? NULL : isArray(value) ? ARRAY : OBJECT;
+  return typeof value === "boolean" ? BOOLEAN : 0;
+}
 
 export function valueChecks({ keywords }: Site): Check | undefined {
   return all([
@@ -33,10 +39,8 @@ function typeCheck(names: unknown): Check | undefined {
   const types = [names].flat().flatMap((name) => TYPES.get(name) ?? []);
   if (types.length === 0) return undefined;
   const expected = either(types.map((type) => type.noun));
-  return (value) => {
-    for (const type of types) if (type.test(value)) return undefined;
-    return fault(expected, value, "type");
-  };
+  const allowed = types.reduce((bits, type) => bits | type.bits, 0);
+  return (value) => (typeBit(value) & allowed ? undefined : fault(expected, value, "type"));
 }
 
 function oneOfValues(allowed: readonly unknown[]): Check {

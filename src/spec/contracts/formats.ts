@@ -4,6 +4,8 @@
  */
 import type { Format } from "./shape.js";
 
+const LONG_TEXT = 512;
+const BLOCK = 64 * 1024;
 const OUTSIDE_BASE64_ALPHABET = /[^A-Za-z0-9+/]/;
 const OUTSIDE_SCHEME = /[^A-Za-z0-9+.-]/;
 const STARTS_WITH_LETTER = /^[A-Za-z]/;
@@ -13,8 +15,19 @@ const CONTROL_CHARACTER = /[\x00-\x1f\x7f]/;
 /** RFC 4648, section 4: the standard alphabet, padded, on one line. */
 export function isBase64(text: string): boolean {
   if (text.length % 4 !== 0) return false;
+  if (text.length > LONG_TEXT && survivesRoundTrip(text)) return true;
   const end = text.search(OUTSIDE_BASE64_ALPHABET);
   return end === -1 || (end >= text.length - 2 && text[end] === "=" && text.endsWith("="));
+}
+
+/** Far faster than the pattern. It fails for the rare valid text that has spare bits set. */
+function survivesRoundTrip(text: string): boolean {
+  for (let at = 0; at < text.length; at += BLOCK) {
+    const block = text.slice(at, at + BLOCK);
+    if (Buffer.from(block, "base64").toString("base64") !== block) return false;
+    if (block.endsWith("=") && at + BLOCK < text.length) return false;
+  }
+  return true;
 }
 
 /**

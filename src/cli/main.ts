@@ -66,6 +66,10 @@ async function run(words: readonly string[]): Promise<number> {
       throw new Parsed(() => command.run(args));
     });
   }
+  if (words.length === 0) {
+    tell(await parser.getHelp());
+    return WRONG_CALL;
+  }
   try {
     await parser.parseAsync();
     return 0;

@@ -4,20 +4,40 @@ import { PROFILES } from "../spec/revisions.js";
 import type { Side } from "../spec/side.js";
 import { bind, runsOn, type Binding, type Setting } from "./binding.js";
 import type { Rule } from "./rule.js";
+import {
+  ruleSequence,
+  trackerSequence,
+  type Guarded,
+  type RuleSequence,
+  type TrackerSequence,
+} from "./sequence.js";
 import type { Tracker } from "./tracker.js";
 import type { Trigger } from "./trigger.js";
 
-/** Those that share a `when` test. */
-export interface Guarded<T> {
-  readonly when: ((subject: Subject) => boolean) | undefined;
-  readonly members: readonly T[];
-}
+/** What runs on one kind of subject. Each sequence is built when it is first needed. */
+export class Bucket {
+  readonly track: TrackerSequence;
+  readonly #rules: readonly Guarded<Binding>[];
+  #all: RuleSequence | undefined;
+  #ifSound: RuleSequence | undefined;
 
-export interface Bucket {
-  readonly rules: readonly Guarded<Binding>[];
+  constructor(rules: readonly Guarded<Binding>[], trackers: readonly Guarded<Tracker>[]) {
+    this.#rules = rules;
+    this.track = trackerSequence(trackers);
+  }
+
+  get rules(): RuleSequence {
+    return (this.#all ??= ruleSequence(this.#rules));
+  }
+
   /** Without the rules that cannot fail on a sound subject. */
-  readonly rulesIfSound: readonly Guarded<Binding>[];
-  readonly trackers: readonly Guarded<Tracker>[];
+  get rulesIfSound(): RuleSequence {
+    return (this.#ifSound ??= ruleSequence(
+      this.#rules
+        .map(({ when, members }) => ({ when, members: members.filter(({ rule }) => !rule.irregularOnly) }))
+        .filter(({ members }) => members.length > 0),
+    ));
+  }
 }
 
 /** The buckets of one kind and sender, by defined method. All other subjects are under `undefined`. */
@@ -26,8 +46,6 @@ type Buckets = Map<string | undefined, Bucket>;
 export class DispatchTable {
   readonly setting: Setting;
   readonly #rules: readonly Rule[];
-  /** Made when a bucket first needs them: a short capture reaches few of the rules. */
-  readonly #bindings = new Map<Rule, Binding | undefined>();
   readonly #trackers: readonly Tracker[];
   readonly #client = new Map<Subject["kind"], Buckets>();
   readonly #server = new Map<Subject["kind"], Buckets>();
@@ -59,21 +77,16 @@ export class DispatchTable {
       trigger.kinds.includes(kind) &&
       (trigger.from ?? from) === from &&
       (!trigger.methods || (method !== undefined && trigger.methods.includes(method)));
-    const rules = (bindings: readonly Binding[]): Guarded<Binding>[] =>
-      guard(bindings, ({ rule }) => rule.on.filter(selects));
-    const bindings = this.#rules.filter(({ on }) => on.some(selects)).flatMap((rule) => this.#bind(rule) ?? []);
-    const bucket: Bucket = {
-      rules: rules(bindings),
-      rulesIfSound: rules(bindings.filter(({ rule }) => !rule.irregularOnly)),
-      trackers: guard(this.#trackers, (tracker) => tracker.on.filter(selects)),
-    };
+    const bindings = this.#rules
+      .filter(({ on }) => on.some(selects))
+      .flatMap((rule) => bind(rule, this.setting) ?? []);
+    const rules = guard(bindings, ({ rule }) => rule.on.filter(selects));
+    const bucket = new Bucket(
+      rules,
+      guard(this.#trackers, (tracker) => tracker.on.filter(selects)),
+    );
     byKind.set(kind, (byKind.get(kind) ?? new Map<string | undefined, Bucket>()).set(method, bucket));
     return bucket;
-  }
-
-  #bind(rule: Rule): Binding | undefined {
-    if (!this.#bindings.has(rule)) this.#bindings.set(rule, bind(rule, this.setting));
-    return this.#bindings.get(rule);
   }
 }
 

@@ -7,6 +7,7 @@ import type { Binding } from "./binding.js";
 import type { DispatchTable, Rulebook } from "./dispatch.js";
 import type { Docket } from "./docket.js";
 import type { Charge } from "./finding.js";
+import type { VerdictTaker } from "./sequence.js";
 import type { Tally } from "./tally.js";
 import { noSubject, pass, type Doubt, type Verdict } from "./verdict.js";
 
@@ -36,21 +37,16 @@ export class RuleRunner {
     const bucket = this.#tableFor(subject).bucket(subject.kind, subject.from, method);
     const countsPasses = this.#tally !== undefined;
     this.doubted = this.rejected = false;
-    for (const { when, members } of subject.irregular || countsPasses ? bucket.rules : bucket.rulesIfSound) {
-      if (when && !when(subject)) continue;
-      for (const binding of members) {
-        const verdict = binding.rule.check(subject);
-        if (verdict === noSubject || (verdict === pass && !countsPasses)) continue;
-        if ("outcome" in verdict) this.#weigh(verdict, binding, subject);
-        else for (const each of verdict) this.#weigh(each, binding, subject);
-      }
-    }
+    const rules = subject.irregular || countsPasses ? bucket.rules : bucket.rulesIfSound;
+    rules(subject, countsPasses ? noSubject : pass, this.#take);
     if (this.#charges.length > 0) this.#fileCharges();
-    for (const { when, members } of bucket.trackers) {
-      if (when && !when(subject)) continue;
-      for (const tracker of members) tracker.update(subject);
-    }
+    bucket.track(subject);
   }
+
+  readonly #take: VerdictTaker = (verdict, binding, subject) => {
+    if ("outcome" in verdict) this.#weigh(verdict, binding, subject);
+    else for (const each of verdict) this.#weigh(each, binding, subject);
+  };
 
   #tableFor({ revision, certainty, session: { transport }, event }: Subject): DispatchTable {
     if (event.abridged) return this.#rulebook.table({ revision, certainty, transport }, true);

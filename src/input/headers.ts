@@ -10,7 +10,8 @@ export function joinHeaders(pairs: Iterable<readonly [unknown, unknown]>): Heade
     if (typeof value !== "string" && typeof value !== "number") return;
     if (Object.hasOwn(headers, name)) headers[name] += `, ${value}`;
     // Assigning to this name would not make a member.
-    else if (name === "__proto__") Object.defineProperty(headers, name, { ...PLAIN_MEMBER, value: String(value) });
+    else if (name === "__proto__")
+      Object.defineProperty(headers, name, { ...PLAIN_MEMBER, value: String(value) });
     else headers[name] = String(value);
   };
   for (const [name, given] of pairs) {

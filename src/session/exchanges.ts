@@ -3,7 +3,7 @@ import { budgetFlag } from "../json/budgets.js";
 import type { HttpRequestHead, TraceEvent } from "../trace/event.js";
 import { ASSUMED, type CaptureState, type ExchangeState } from "./state.js";
 
-/** A finished exchange stays this long, counted in exchanges, for its last body or its close. */
+/** A finished exchange stays at least this long, counted in exchanges, for its last body or its close. */
 const MOST_FINISHED = 256;
 
 const NO_HEAD: HttpRequestHead = { method: "POST", url: "", headers: {} };
@@ -17,7 +17,9 @@ function keyOf({ exchange = 0, connection }: TraceEvent): ExchangeKey {
 /** The HTTP exchanges in progress, by number. */
 export class ExchangeTable {
   readonly #open: BoundedMap<ExchangeKey, ExchangeState>;
-  readonly #finished = new BoundedMap<ExchangeKey, ExchangeState>(MOST_FINISHED);
+  /** Two generations, dropped whole: a Map that is deleted from keeps its old entries from dying young. */
+  #finished = new Map<ExchangeKey, ExchangeState>();
+  #finishedEarlier = new Map<ExchangeKey, ExchangeState>();
 
   constructor(capture: CaptureState) {
     const { maxSessions, maxPending } = capture.budgets;
@@ -30,7 +32,7 @@ export class ExchangeTable {
 
   find(event: TraceEvent): ExchangeState | undefined {
     const key = keyOf(event);
-    return this.#open.get(key) ?? this.#finished.get(key);
+    return this.#open.get(key) ?? this.#finished.get(key) ?? this.#finishedEarlier.get(key);
   }
 
   /** `request` is undefined when the capture lacks the request's head. */
@@ -63,7 +65,9 @@ export class ExchangeTable {
     const key = keyOf(exchange.head);
     if (this.#open.get(key) !== exchange) return;
     this.#open.delete(key);
-    this.#finished.set(key, exchange);
+    if (this.#finished.set(key, exchange).size < MOST_FINISHED) return;
+    this.#finishedEarlier = this.#finished;
+    this.#finished = new Map();
   }
 
   open(): ExchangeState[] {

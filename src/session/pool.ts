@@ -65,7 +65,7 @@ export class SessionPool {
     for (const request of [...session.openRequests("client"), ...session.openRequests("server")]) {
       this.#giveUp(request);
     }
-    const event = session.lastEvent;
+    const event = eventAt(session.latest);
     const terms = ambientTerms({ session, exchange: undefined });
     this.#judge.subject({
       kind: "session-end",
@@ -84,8 +84,8 @@ export class SessionPool {
 
   #giveUp(request: RequestEntry): void {
     if (request.answeredAt !== undefined) return;
-    const { from, line, file, session, revision, certainty, exchange } = request;
-    const event: TraceEvent = { from, line, ...(file === undefined ? {} : { file }) };
+    const { from, line, session, revision, certainty, exchange } = request;
+    const event = eventAt(request);
     this.#judge.subject({
       kind: "unanswered",
       from,
@@ -99,4 +99,9 @@ export class SessionPool {
       request,
     });
   }
+}
+
+/** Stands for an event of which only the place is kept. */
+function eventAt({ from, line, file }: SessionState["latest"]): TraceEvent {
+  return { from, line, ...(file === undefined ? {} : { file }) };
 }

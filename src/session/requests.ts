@@ -99,7 +99,8 @@ export class RequestTable {
   }
 
   #remove(request: RequestEntry, state: RequestState): boolean {
-    const { unsettled } = request.session.side(request.from);
+    const sender = request.session.side(request.from);
+    const { unsettled } = sender;
     let later = unsettled?.get(request.id);
     if (later !== request) {
       while (later && later.twin !== request) later = later.twin;
@@ -107,6 +108,9 @@ export class RequestTable {
       later.twin = request.twin;
     } else if (request.twin) {
       unsettled?.set(request.id, request.twin);
+    } else if (unsettled?.size === 1) {
+      // Emptying a Map rebuilds its table, and each old table keeps the next alive until a full collection.
+      sender.unsettled = undefined;
     } else {
       unsettled?.delete(request.id);
     }

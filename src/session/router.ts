@@ -48,7 +48,7 @@ export class Router {
     const payload = payloadOf(event, this.#capture);
     const overHttp = event.exchange !== undefined || event.sse !== undefined;
     const place = overHttp ? this.#http.place(event, payload) : this.#connection(event, payload?.value);
-    place.session.lastEvent = event;
+    place.session.reach(event);
     if (payload) this.#frames.route(payload, event, place);
     if (place.exchange && event.from === "server") this.#http.afterFrame(event, place.exchange);
   }
@@ -64,7 +64,7 @@ export class Router {
     const terms = ambientTerms({ session, exchange: undefined });
     this.#judge.subject({ kind, from, line, event, session, ...terms, exchange: undefined, irregular: true });
     if (kind === "stderr") return;
-    session.lastEvent = event;
+    session.reach(event);
     session.closedAt[from] ??= line;
     if (session.transport === "stdio") this.#pool.retire(session);
   }

@@ -81,7 +81,7 @@ export class CaptureState implements Capture {
 
 /** What a session knows of one side. */
 export class SideState {
-  /** Created at the first request. */
+  /** Undefined while there are none. */
   unsettled: Map<Key, RequestEntry> | undefined;
   readonly ids: UsedIds;
   /** The capture's count of gaps when the session began. */
@@ -130,7 +130,8 @@ export class SessionState implements Session {
   fromStart: boolean;
   /** Its first message was `initialize`, which shows the beginning even in a partial capture. */
   opensWithInitialize = false;
-  lastEvent: TraceEvent;
+  /** Where its latest event stands. The event itself would pin a message of any size. */
+  readonly latest: { from: Side; line: number; file: string | undefined };
   /** What the pool finds it by. */
   readonly names: string[] = [];
   /** The pool has let go of it. */
@@ -144,7 +145,13 @@ export class SessionState implements Session {
     this.server = new SideState(new UsedIds(capture.ids, this.number * 2 + 1), capture.gaps.server);
     this.terms = capture.fallback;
     this.fromStart = capture.evidence.start && capture.gaps.client + capture.gaps.server === 0;
-    this.lastEvent = event;
+    this.latest = { from: event.from, line: event.line, file: event.file };
+  }
+
+  reach({ from, line, file }: TraceEvent): void {
+    this.latest.from = from;
+    this.latest.line = line;
+    this.latest.file = file;
   }
 
   get hasMessages(): boolean {

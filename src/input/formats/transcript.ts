@@ -71,7 +71,8 @@ function open(context: Context): Reader {
 
       // The parsed line becomes the event: a copy would cost time and lose the digits of large ids.
       const event = record as Record<string, unknown>;
-      if (isObject(event.http) && !areHeaders(event.http.headers)) event.http = { ...event.http, headers: headersOf(event.http.headers) };
+      if (isObject(event.http) && !areHeaders(event.http.headers))
+        event.http = { ...event.http, headers: headersOf(event.http.headers) };
       const problem = eventProblem(event) && eventProblem(withoutNulls(event));
       if (problem !== undefined) return problem;
       setApart(event);

@@ -62,7 +62,8 @@ function harEntry(events: readonly TranscriptEvent[]): unknown {
   const [request, response] = events.flatMap(({ http }) => http ?? []) as [HttpRequestHead, HttpResponseHead];
   const [sent, reply] = events.filter(({ message }) => message !== undefined);
   const json = reply ? JSON.stringify(reply.message) : "";
-  const text = reply?.sse ? `event: message\ndata: ${json}\n\n` : json;
+  const stream = events.map(({ sse, raw }) => (sse ? `id: ${sse.id}\ndata: ${raw ?? json}\n\n` : ""));
+  const text = stream.join("") || json;
   const head = (headers: Headers): object => ({
     httpVersion: "HTTP/1.1",
     headers: Object.entries(headers).map(([name, value]) => ({ name, value })),

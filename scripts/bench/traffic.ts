@@ -168,7 +168,8 @@ export function* httpSessions(open: number, calls: number): Traffic {
     if (!streams) return [...events, { from: "server", exchange, message: reply }];
     return [
       ...events,
-      { from: "server", exchange, sse: { event: "message" }, message: reply },
+      { from: "server", exchange, sse: { id: `${exchange}-0` }, raw: "" },
+      { from: "server", exchange, sse: { id: `${exchange}-1` }, message: reply },
       { from: "server", exchange, close: "end" },
     ];
   }

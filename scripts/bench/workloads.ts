@@ -26,10 +26,10 @@ export interface Workload {
 
 const SMALL_FILE_BYTES = 10_000;
 
-function file(title: string, traffic: () => Traffic, layout?: Layout): Workload {
+function file(title: string, megabytes: number, traffic: () => Traffic, layout?: Layout): Workload {
   return {
     title,
-    bytes: 100 * MB,
+    bytes: megabytes * MB,
     verdict: "pass",
     write: (path, bytes) => writeCapture(path, traffic(), { bytes }, layout),
   };
@@ -47,12 +47,12 @@ function writeFolder(path: string, total: number): Capture {
 }
 
 export const WORKLOADS = {
-  small: file("Small stdio calls, 2025-11-25", smallCalls),
-  stateless: file("Small stdio calls, 2026-07-28", statelessCalls),
-  uuids: file("Small stdio calls, UUIDs as ids", callsWithUuids),
-  http: file("HTTP, 200 sessions at a time", () => httpSessions(200, 20)),
-  images: file("Base64 images of 1 MB", () => imageCalls(0.75 * MB)),
-  har: { ...file("HAR, 200 sessions at a time", () => httpSessions(200, 20), HAR), isDocument: true },
-  faulty: { ...file("Every call faulty", faultyCalls), verdict: "fail" },
-  files: { title: "Files of 10 kB", bytes: 10 * MB, verdict: "pass", write: writeFolder },
+  small: file("Small stdio calls, 2025-11-25", 100, smallCalls),
+  stateless: file("Small stdio calls, 2026-07-28", 100, statelessCalls),
+  uuids: file("Small stdio calls, UUIDs as ids", 50, callsWithUuids),
+  http: file("HTTP, 200 sessions at a time", 50, () => httpSessions(200, 20)),
+  images: file("Base64 images of 1 MB", 100, () => imageCalls(0.75 * MB)),
+  har: { ...file("HAR, 200 sessions at a time", 50, () => httpSessions(200, 20), HAR), isDocument: true },
+  faulty: { ...file("Every call faulty", 50, faultyCalls), verdict: "fail" },
+  files: { title: "A folder of files of 10 kB", bytes: 10 * MB, verdict: "pass", write: writeFolder },
 } as const satisfies Record<string, Workload>;

@@ -75,7 +75,7 @@ function buildCommand() {
 function cacheCode(): void {
   const program = `
     const { main, saveCode } = require("./bin/load.js").loadCommand();
-    main(process.argv.slice(1)).then(() => { saveCode(); process.exitCode = 0; });`;
+    main(process.argv.slice(1)).then(() => { saveCode(); if (process.exitCode === 1) process.exitCode = 0; });`;
   execFileSync(process.execPath, ["-e", program, "check", ...WARM_UP], {
     stdio: ["ignore", "ignore", "inherit"],
   });

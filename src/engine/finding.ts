@@ -46,7 +46,8 @@ export function keyOf(charge: Charge): string {
   const topic = topicOf(charge);
   let key = `${bound.rule.id} ${side}`;
   for (const part of [
-    methodOf(subject),
+    // How a stream is framed does not depend on the request that it answers.
+    pattern?.startsWith("/sse") ? undefined : methodOf(subject),
     pattern,
     topic === undefined ? topic : safeText(topic, 100),
     failure.doubt ? "unproven" : failure.mild ? "mild" : undefined,

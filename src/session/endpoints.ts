@@ -40,7 +40,8 @@ export class Endpoints {
       this.#hasLegacyStreams && request.method === "POST"
         ? this.#pool.named(postName(request.url, head))
         : undefined;
-    if (legacy) return legacy;
+    // A server with both transports at one address also announces an endpoint to its Streamable clients.
+    if (legacy && !(isEventStream(request.headers.accept) && this.isStreamable(exchange))) return legacy;
     const names = this.#names(exchange);
     const id = request.headers["mcp-session-id"];
     exchange.named = id === undefined ? undefined : this.#pool.named(names.issued + textKey(id));

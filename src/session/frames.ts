@@ -62,16 +62,16 @@ export class FrameRouter {
       this.#message(value, undefined, event, place);
       return;
     }
-    // The peer may refuse a whole batch, or unreadable text, with an error that names no id.
+    // The peer may refuse unreadable text, an illegal batch or each of its members with an error that names no id.
     const isLegalBatch =
-      isArray(value) && value.length > 0 && PROFILES[frameTerms(value, event, place).revision].batches;
-    if (!isLegalBatch && (form !== "empty" || event.sse === undefined)) session.side(event.from).unreadable++;
-    // A server's banner or log line hides no message, unless it has some JSON in it.
-    const mayHideMessage = form === "text" && (event.from === "client" || /[{}]/.test(event.raw ?? ""));
-    if (mayHideMessage) session.side(event.from).garbled = true;
+      isArray(value) &&
+      value.some(isObject) &&
+      !value.some((item) => asObject(item)?.method === "initialize") &&
+      PROFILES[frameTerms(value, event, place).revision].batches;
+    if (!isLegalBatch && (form !== "empty" || event.sse === undefined))
+      session.side(event.from).unreadable += isArray(value) ? Math.max(1, value.length) : 1;
+    if (form === "text") session.side(event.from).garbled = true;
     if (!isArray(value) || !value.some(isObject)) return;
-    // Or it may refuse each member of an illegal batch.
-    if (!isLegalBatch) session.side(event.from).unreadable += value.length - 1;
     for (const [index, item] of value.entries()) this.#message(item, index, event, place);
   }
 

@@ -2,7 +2,7 @@
  * Puts HTTP events in their exchange and session. A request's head waits for its body, which decides the
  * session and the revision; a GET without a session waits for the first event of its stream.
  */
-import { isArray, isObject, type WireObject } from "../json/value.js";
+import { asString, isArray, isObject, type WireObject } from "../json/value.js";
 import { isStateless, PROFILES } from "../spec/revisions.js";
 import type { HttpRequestHead, HttpResponseHead, TraceEvent } from "../trace/event.js";
 import { Endpoints, isEventStream } from "./endpoints.js";
@@ -64,7 +64,7 @@ export class HttpRouter {
     }
     const session = this.#sessionOf(exchange);
     if (isEndpoint && session.transport === "sse")
-      this.#endpoints.learnEndpoint(exchange, session, event.raw ?? String(event.message));
+      this.#endpoints.learnEndpoint(exchange, session, event.raw ?? asString(event.message) ?? "");
     return { session, exchange };
   }
 

@@ -180,3 +180,17 @@ test("a full table of events leaves a forgotten id undecided", () => {
     undecided: 1,
   });
 });
+
+test("unprimed streams form one group, whichever requests they answer", () => {
+  const answered = (number, method, body) => [
+    ...post(number, REVISION, request(number, method)).slice(0, 2),
+    httpResponse(number, 200, SSE),
+    event(number, `e${number}`, result(number, body)),
+  ];
+  const { findings } = judge([
+    ...httpHandshake(REVISION, { server: { tools: {} } }),
+    ...answered(3, "ping", {}),
+    ...answered(4, "tools/list", { tools: [] }),
+  ]);
+  expect(findings.map(({ key }) => key)).toEqual(Array(2).fill("stream-is-primed server /sse"));
+});

@@ -14,6 +14,8 @@ export interface Job {
   readonly parties: { readonly server: string; readonly client?: string };
   /** The traffic has to hold a session in each. */
   readonly revisions: readonly Revision[];
+  /** Its output is then a folder. */
+  readonly isFuzzing?: boolean;
   readonly run: (output: string) => Promise<FileReport[]>;
 }
 
@@ -62,6 +64,7 @@ export function fuzzJobs({ name, server, endpoints }: Sdk): Job[] {
     name: `fuzz.${name}.${nameOf(endpoint)}`,
     parties: { server: name },
     revisions: [],
+    isFuzzing: true,
     run: (output) =>
       reach(server, endpoint, (target) => judge("fuzz", ...FUZZING, "--output", output, ...target)),
   }));

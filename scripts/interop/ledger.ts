@@ -12,8 +12,8 @@ interface KnownFault extends BaselineEntry {
   readonly reason: string;
   /** The fault is the same whatever the request, so the entry also accepts the rule's other keys. */
   readonly anyKey?: boolean;
-  /** What it takes to see the fault, where a plain run of its language may not. */
-  readonly needs?: string;
+  /** Only the fuzzer shows it, and not under every seed. */
+  readonly fuzzOnly?: boolean;
 }
 
 export interface Sighting {
@@ -25,7 +25,7 @@ export interface Sighting {
   readonly jobs: Set<string>;
 }
 
-function knownFaults(party: string): readonly KnownFault[] {
+export function knownFaults(party: string): readonly KnownFault[] {
   const path = fromRoot(`scripts/interop/baselines/${party}.json`);
   if (!existsSync(path)) return [];
   return parseBaseline(JSON.parse(readFileSync(path, "utf8")), path).findings as KnownFault[];
@@ -66,7 +66,7 @@ export class Ledger {
   /** The known errors that did not show. The SDKs are pinned, so the referee has stopped seeing them. */
   missed(party: string): string[] {
     return knownFaults(party)
-      .filter(({ severity, needs }) => severity === "error" && needs === undefined)
+      .filter(({ severity, fuzzOnly }) => severity === "error" && !fuzzOnly)
       .map(({ key }) => key)
       .filter((key) => !this.#sightings.has(`${party} error ${key}`));
   }

@@ -34,21 +34,14 @@ function readArguments() {
 /** Why the reports do not show all that the job set out to do. */
 function gapsOf(job: Job, reports: readonly FileReport[]): string[] {
   const spoken = reports.flatMap(({ sessions }) => sessions.map(({ revision }) => revision));
-  // A server that serves a made-up version is charged with that, and no rule could judge its answer further.
-  const servesAnyVersion = reports.some(({ groups }) =>
-    groups.some(({ rule }) => rule === "unsupported-version-refused"),
-  );
   return [
-    ...reports
-      .flatMap(({ problems }) => problems)
-      .filter(({ code }) => code !== "unknown-revision" || !servesAnyVersion)
-      .map(({ code, message }) => `${code}: ${message}`),
+    ...reports.flatMap(({ problems }) => problems).map(({ code, message }) => `${code}: ${message}`),
     ...job.revisions.filter((each) => !spoken.includes(each)).map((each) => `No session spoke ${each}.`),
   ];
 }
 
 async function perform(job: Job, ledger: Ledger): Promise<{ passed: boolean; messages: number }> {
-  const output = join(TRANSCRIPTS, job.name.startsWith("fuzz.") ? job.name : `${job.name}.jsonl`);
+  const output = join(TRANSCRIPTS, job.isFuzzing ? job.name : `${job.name}.jsonl`);
   rmSync(output, { force: true, recursive: true });
   let reports: FileReport[] = [];
   let troubles: string[];
@@ -70,7 +63,8 @@ async function perform(job: Job, ledger: Ledger): Promise<{ passed: boolean; mes
 function describe({ party, finding, path, isKnown, jobs }: Sighting): string {
   const { severity, key, message, line, spec } = finding;
   const head = `${isKnown ? "known" : "NEW  "} ${party} ${severity}: ${key} (${plural(jobs.size, "run")})`;
-  return isKnown ? head : [head, message, `${relative(".", path)}:${line}`, spec].join("\n      ");
+  const place = `${relative(".", path)}:${line}`;
+  return [head, ...(isKnown ? [place] : [message, place, spec])].join("\n      ");
 }
 
 async function main(): Promise<boolean> {

@@ -9,6 +9,7 @@ import { CaptureState } from "../session/state.js";
 import type { Judge, Subject } from "../session/subject.js";
 import type { Side } from "../spec/side.js";
 import type { TraceEvent } from "../trace/event.js";
+import { LACKING } from "../trace/evidence.js";
 import type { CaptureInfo, CaptureSink, Problem } from "../trace/sink.js";
 import { Census } from "./census.js";
 import type { Rulebook } from "./dispatch.js";
@@ -109,6 +110,7 @@ export class Engine implements CaptureSink {
         message: "The input holds no MCP message, so there was nothing to check.",
       });
     }
+    if (counts.messages > 0) this.#noteLackingEvidence();
     const { problems, notes } = this.#capture;
     const { store, judged, accepted } = this.#docket;
     const strict = this.#options.strict === true;
@@ -132,6 +134,15 @@ export class Engine implements CaptureSink {
       ...(judged ? { judged } : {}),
       ...(this.#tally ? { coverage: this.#tally.entries } : {}),
     });
+  }
+
+  #noteLackingEvidence(): void {
+    const overHttp = this.#census.sessions.some(({ transport }) => transport !== "stdio");
+    const lacking = (["start", "client", "server", "order", "framing", "headers"] as const)
+      .filter((need) => !this.#capture.evidence[need] && (need !== "headers" || overHttp))
+      .map((need) => LACKING[need]);
+    if (lacking.length > 0)
+      this.note(`Faults that need more evidence were not checked: ${lacking.join("; ")}.`);
   }
 
   #judge(subject: Subject): void {

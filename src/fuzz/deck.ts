@@ -99,11 +99,9 @@ export class Deck {
       })
       .sort((a, b) => a.turn - b.turn || a.tie - b.tie)
       .map(({ scene }) => scene);
-    const final = ranked.find(({ stage }) => stage === "final");
-    return ranked
-      .filter((scene) => scene.stage !== "final" || scene === final)
-      .slice(0, size)
-      .sort((a, b) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
+    const final = ranked.filter(({ stage }) => stage === "final").slice(0, 1);
+    const others = ranked.filter(({ stage }) => stage !== "final").slice(0, size);
+    return [...others, ...final].sort((a, b) => STAGES.indexOf(a.stage) - STAGES.indexOf(b.stage));
   }
 
   /** A scene's values depend on the seed and its own turn alone, not on what was dealt before it. */

@@ -77,6 +77,9 @@ export class Replayer {
     if (event.from === "server") {
       for (const asked of answers) await this.#lanes.get(session)?.await(asked);
       if (answers.length > 0) this.#activeAt = Date.parse(event.time ?? "");
+      // The recorded server exited here, so this one gets the time to do the same.
+      const link = event.exitCode === undefined ? undefined : this.#lanes.get(session)?.client.link;
+      if (link) await within(PAUSE_MS.most, link.ended);
       return;
     }
     // The server's new requests get the recorded answers as they come.

@@ -159,8 +159,10 @@ export class Casebook {
   }
 }
 
-/** An exception names a crash better than any trigger does. */
+/** An exception names a crash better than its trigger does, but a reader has a new one for each bad line. */
 function causesOf({ finding, script, standing }: Exhibit): string[] {
+  const trigger = script && triggerOf(script);
+  if (trigger?.kind === "bytes" || (trigger?.kind === "request" && trigger.flaw)) return ["unreadable"];
   if (isCrash(finding) && finding.message.includes("after it wrote")) return [finding.key];
-  return [script && standing === "confirmed" ? kinOf(triggerOf(script)) : familyOf(finding)];
+  return [script && standing === "confirmed" ? kinOf(trigger) : familyOf(finding)];
 }

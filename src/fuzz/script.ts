@@ -96,10 +96,11 @@ export function traitsOf(step: Step): string[] {
   if (step.kind === "pause" || step.kind === "notification") return [];
   if (step.kind !== "request") return [step.kind === "http" ? `http ${step.action}` : step.kind];
   const { id, framing, flaw, headers, answer, wrong, params } = step;
+  if (flaw) return ["flawed"];
   if (isLarge(step)) return ["large"];
   return [
     ...(id === undefined ? [] : [`id ${typeof id === "bigint" ? "beyond 2^53" : showKey(id)}`]),
-    ...[framing, flaw, answer && `answer ${answer}`, wrong && "wrong"].filter((trait) => trait !== undefined),
+    ...[framing, answer && `answer ${answer}`, wrong && "wrong"].filter((trait) => trait !== undefined),
     ...Object.keys(headers ?? {}),
     ...Object.keys(asObject(params?._meta) ?? {}),
   ];

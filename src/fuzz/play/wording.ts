@@ -12,7 +12,8 @@ const CHANGES = {
   "jsonrpc as a number": { jsonrpc: 2 },
   "no id": { id: undefined },
   "null id": { id: null },
-  "fractional id": { id: 0.5 },
+  // A server may cut the fraction off, and must not then meet the id of another request.
+  "fractional id": { id: 987_654.5 },
   "boolean id": { id: true },
   "object as id": { id: {} },
   "no method": { method: undefined },

@@ -65,7 +65,10 @@ function judgeGivingUp(subject: Close): Verdict {
   const { waitedMs } = subject.event;
   const [request] = waitedMs === undefined ? [] : owedRequests(subject);
   if (!request || ignoredFollowUp(subject, request)) return noSubject;
-  const wentOn = vitals.of(subject.session).answeredUpTo > request.line;
+  const { answeredUpTo, refusedAt } = vitals.of(subject.session);
+  // A batch that was refused as a whole has a rule of its own.
+  if (request.inBatch && refusedAt > request.line) return noSubject;
+  const wentOn = answeredUpTo > request.line;
   const how = `the client waited ${waitedMs} ms${wentOn ? ", and a later request got its answer" : ""}`;
   return obstacle(subject, request) ?? lost(subject, request, how, "silence");
 }

@@ -12,6 +12,8 @@ interface Vitals {
   answeredUpTo: number;
   /** The same for requests in batches. */
   answeredBatch: number;
+  /** The line of the latest error that named no request. */
+  refusedAt: number;
   /** The latest line of standard error that reads like the message of an exception. */
   lastError: string | undefined;
 }
@@ -23,6 +25,7 @@ const LASTING: ReadonlySet<string> = new Set(["subscriptions/listen", "tasks/res
 export const vitals = defineSlot<Session, Vitals>("session", () => ({
   answeredUpTo: 0,
   answeredBatch: 0,
+  refusedAt: 0,
   lastError: undefined,
 }));
 const answered = defineSlot<Capture, true>("capture", () => true);
@@ -66,10 +69,11 @@ export function topicOf({ method, params }: RequestRecord): string {
 export const vitalTrackers: readonly Tracker[] = [
   defineTracker<Message>({
     on: [{ ...sentBy("server", response()), when: isLive }],
-    update({ session, request }) {
+    update({ session, request, kind, id, line }) {
       answered.of(session.capture);
-      if (!request) return;
       const state = vitals.of(session);
+      if (kind === "error" && id === undefined) state.refusedAt = line;
+      if (!request) return;
       state.answeredUpTo = Math.max(state.answeredUpTo, request.line);
       if (request.inBatch) state.answeredBatch = Math.max(state.answeredBatch, request.line);
     },

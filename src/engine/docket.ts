@@ -2,6 +2,7 @@
 import type { Session } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
 import type { Side } from "../spec/side.js";
+import { sizeOf } from "../trace/event.js";
 import type { BoundClause } from "./binding.js";
 import { FindingStore } from "./finding-store.js";
 import { findingOf, keyOf, type Charge } from "./finding.js";
@@ -11,6 +12,7 @@ import type { Severity } from "./rule.js";
 import type { Tally } from "./tally.js";
 
 const MOST_HELD = 1000;
+const MOST_HELD_BYTES = 16 * 2 ** 20;
 const MOST_ACCEPTED = 10_000;
 const MAYBE_LEGACY =
   "the server never showed that it speaks this revision, and an older server may answer in this way";
@@ -30,6 +32,7 @@ export class Docket {
   readonly #held = new Map<Session, Charge[]>();
   readonly #heldPasses = new Map<Session, Map<BoundClause, number>>();
   #heldCount = 0;
+  #heldBytes = 0;
 
   constructor(options: ValidatorOptions, tally: Tally | undefined) {
     this.judged = options.side;
@@ -65,11 +68,15 @@ export class Docket {
   file(charge: Charge): void {
     if (!this.#isProvisional(charge)) {
       this.#report(charge);
-    } else if (this.#heldCount < MOST_HELD) {
+    } else if (this.#heldCount < MOST_HELD && this.#heldBytes < MOST_HELD_BYTES) {
       const { session } = charge.subject;
       this.#held.set(session, [...(this.#held.get(session) ?? []), charge]);
       this.#heldCount++;
+      this.#heldBytes += sizeOf(charge.subject.event) ?? 0;
     } else {
+      charge.subject.session.capture.note(
+        "So many faults waited for a server to show its revision that later ones were taken as unproven.",
+      );
       this.#reportUnproven(charge);
     }
   }
@@ -97,6 +104,7 @@ export class Docket {
     this.#held.delete(session);
     this.#heldPasses.delete(session);
     this.#heldCount -= held.length;
+    for (const { subject } of held) this.#heldBytes -= sizeOf(subject.event) ?? 0;
     return held;
   }
 

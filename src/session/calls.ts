@@ -1,9 +1,10 @@
 /** Turns a request or a notification into a subject. */
 import { keyAt } from "../json/key.js";
+import { measureValue } from "../json/measure.js";
 import { asObject, asString, type WireObject } from "../json/value.js";
 import { META } from "../spec/names.js";
 import { isStateless } from "../spec/revisions.js";
-import type { TraceEvent } from "../trace/event.js";
+import { sizeOf, type TraceEvent } from "../trace/event.js";
 import { envelopeFaults, requestWithoutId, SOUND } from "./envelope.js";
 import { learnFromCall } from "./learn.js";
 import { contractFor, provable, type Methods } from "./methods.js";
@@ -14,6 +15,11 @@ import { callTerms } from "./terms.js";
 
 /** Charged for a request whose reader did not say how long it was. */
 const USUAL_SIZE = 256;
+
+function memberSize(member: WireObject, { capture }: Place["session"]): number {
+  const size = measureValue(member, capture.budgets);
+  return typeof size === "number" ? size : USUAL_SIZE;
+}
 
 export function routeCall(
   value: WireObject,
@@ -72,7 +78,7 @@ export function routeCall(
           slots: [],
           session,
           twin: undefined,
-          size: batchIndex === undefined ? (event.size ?? event.raw?.length ?? USUAL_SIZE) : USUAL_SIZE,
+          size: batchIndex === undefined ? (sizeOf(event) ?? USUAL_SIZE) : memberSize(value, session),
         };
   const message: Message = {
     kind,

@@ -4,7 +4,7 @@
  */
 import { asString, isArray, isObject, type WireObject } from "../json/value.js";
 import { isStateless, PROFILES } from "../spec/revisions.js";
-import type { HttpRequestHead, HttpResponseHead, TraceEvent } from "../trace/event.js";
+import { sizeOf, type HttpRequestHead, type HttpResponseHead, type TraceEvent } from "../trace/event.js";
 import { Endpoints, isEventStream } from "./endpoints.js";
 import { envelopeFaults, kindOf } from "./envelope.js";
 import { ExchangeTable } from "./exchanges.js";
@@ -18,6 +18,7 @@ import { ambientTerms, STATELESS } from "./terms.js";
 import type { BodyKind } from "./types.js";
 
 const HEADLESS = "headless ";
+const LARGEST_KEPT_BODY = 1024;
 
 export class HttpRouter {
   readonly #capture: CaptureState;
@@ -131,6 +132,9 @@ export class HttpRouter {
     exchange.sent = items.filter(isObject);
     exchange.body = event.abridged ? "unknown" : bodyKind(payload, items.length, exchange.sent);
     this.#announce(exchange, this.#endpoints.route(exchange, looksLikeJsonRpc(payload)), payload.value);
+    // An exchange outlives its body, of which only the methods are asked for again.
+    if ((sizeOf(event) ?? 0) > LARGEST_KEPT_BODY)
+      exchange.sent = exchange.sent.map(({ method }) => ({ method }));
   }
 
   #announce(exchange: ExchangeState, session: SessionState, body?: unknown): void {

@@ -163,15 +163,23 @@ function isPending(state: RequestState): boolean {
   return state === "open" || state === "answered";
 }
 
+function smallMembers(holder: WireObject | undefined, isNeeded: (name: string) => boolean): WireObject {
+  const kept = Object.entries(holder ?? {}).filter(
+    ([name, value]) =>
+      isNeeded(name) || (typeof value === "string" ? value.length < SMALL_BYTES : typeof value !== "object"),
+  );
+  // An object that loses nothing stays itself, since its exact integers are filed under it.
+  return holder && kept.length === Object.keys(holder).length ? holder : Object.fromEntries(kept);
+}
+
 /** Keeps only the small members of the params: the name, the cursor, the task and the like. */
 function slim(request: RequestEntry): void {
-  const kept = Object.entries(request.params ?? {}).filter(
-    ([name, value]) =>
-      name === "_meta" ||
-      name === "task" ||
-      (typeof value === "string" ? value.length < SMALL_BYTES : typeof value !== "object"),
+  const params = smallMembers(request.params, (name) => name === "_meta" || name === "task");
+  request.meta &&= smallMembers(
+    request.meta,
+    (name) => name === "progressToken" || name.startsWith("io.modelcontextprotocol/"),
   );
-  request.params = Object.fromEntries(kept) as WireObject;
+  request.params = request.meta ? { ...params, _meta: request.meta } : params;
   request.whole = false;
   request.size = SMALL_BYTES;
 }

@@ -81,6 +81,8 @@ export interface Session {
   readonly statelessVersion: string | undefined;
   /** The line at which each side closed the connection. */
   readonly closedAt: Readonly<Record<Side, number | undefined>>;
+  /** Its end has been judged, and nothing more is routed to it. */
+  readonly ended: boolean;
   /** Tracker state, by the tracker's slot. */
   readonly slots: unknown[];
   /** Every message of this side was read, whole. Ask before concluding that something was never sent. */
@@ -150,7 +152,7 @@ export interface Exchange {
   /** The session that the request's `Mcp-Session-Id` names. An `initialize` always opens a new one. */
   readonly named: Session | undefined;
   readonly body: BodyKind;
-  /** The objects in the client's body: one, or the members of a batch. */
+  /** The objects in the client's body: one, or the members of a batch. Of a large body, only `method` is kept. */
   readonly sent: readonly WireObject[];
   /** The requests among them; filled in as they are judged. */
   readonly requests: readonly RequestRecord[];

@@ -65,6 +65,11 @@ export interface TraceEvent extends TranscriptEvent {
   readonly repeatedMembers?: readonly string[];
 }
 
+/** The length of an event's message as text, where known. */
+export function sizeOf({ size, raw }: TraceEvent): number | undefined {
+  return size ?? raw?.length;
+}
+
 /** The optional first line of a transcript. */
 export interface TranscriptHeader {
   readonly transcript: 1;

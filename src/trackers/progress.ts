@@ -1,12 +1,12 @@
 /** Progress tokens: the request that holds each one, and how far it has got. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
 import { notification, request, response } from "../engine/trigger.js";
-import { BoundedMap } from "../json/bounded-map.js";
 import { keyAt, type Key } from "../json/key.js";
 import { isObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { RequestRecord, Session } from "../session/types.js";
 import { peerOf, type Side } from "../spec/side.js";
+import { SessionTable } from "./session-table.js";
 
 const MAX_ENDED = 4096;
 
@@ -29,8 +29,8 @@ export interface Holder {
 }
 
 interface Tokens {
-  readonly active: BoundedMap<Key, Holder>;
-  readonly ended: BoundedMap<Key, Holder>;
+  readonly active: SessionTable<Key, Holder>;
+  readonly ended: SessionTable<Key, Holder>;
 }
 
 const tables = defineSlot<Session, Partial<Record<Side, Tokens>>>("session", () => ({}));
@@ -72,8 +72,8 @@ function open({ session, from, line, meta, request: record }: Message): void {
   const token = keyAt(meta, "progressToken");
   if (token === undefined) return;
   const tokens = (tables.of(session)[from] ??= {
-    active: new BoundedMap(session.capture.budgets.maxPending),
-    ended: new BoundedMap(MAX_ENDED),
+    active: new SessionTable(session, session.capture.budgets.maxPending),
+    ended: new SessionTable(session, MAX_ENDED),
   });
   const contested = tokens.active.has(token) || tokens.ended.get(token)?.contested === true;
   const holder: Holder = { token, line, contested, request: record, ended: undefined, last: undefined };

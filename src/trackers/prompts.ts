@@ -1,17 +1,17 @@
 /** The prompts that a server has listed, with their required arguments. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
 import { notification, result } from "../engine/trigger.js";
-import { BoundedMap } from "../json/bounded-map.js";
 import { textKey } from "../json/key.js";
 import { asObject, asString, isArray, type WireObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { Session } from "../session/types.js";
+import { SessionTable } from "./session-table.js";
 
 const MAX_PROMPTS = 4096;
 const MAX_REQUIRED = 64;
 
 interface Catalogue {
-  readonly required: BoundedMap<string, readonly string[]>;
+  readonly required: SessionTable<string, readonly string[]>;
   /** The line of the latest page. */
   line: number;
   /** Every page so far was read, in order and in full. */
@@ -55,7 +55,7 @@ function withPage(earlier: Catalogue | undefined, message: Message, prompts: rea
   const catalogue: Catalogue = continues
     ? earlier
     : {
-        required: new BoundedMap(MAX_PROMPTS),
+        required: new SessionTable(message.session, MAX_PROMPTS),
         line: 0,
         unbroken: cursor === undefined,
         nextCursor: undefined,
@@ -78,6 +78,8 @@ export const promptTracker = defineTracker({
   update(message) {
     const state = catalogues.of(message.session);
     const prompts = message.kind === "result" ? message.body?.prompts : undefined;
-    state.current = isArray(prompts) ? withPage(state.current, message, prompts) : undefined;
+    const earlier = state.current;
+    state.current = isArray(prompts) ? withPage(earlier, message, prompts) : undefined;
+    if (state.current !== earlier) earlier?.required.forget();
   },
 });

@@ -1,16 +1,16 @@
 /** The resources that a client has subscribed to with `resources/subscribe`. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
 import { request, result } from "../engine/trigger.js";
-import { BoundedMap } from "../json/bounded-map.js";
 import { textKey } from "../json/key.js";
 import type { Session } from "../session/types.js";
+import { SessionTable } from "./session-table.js";
 
 const MAX_SUBSCRIPTIONS = 1024;
 
 /** Each URI with the line of its latest subscribe request. */
-const subscriptions = defineSlot<Session, BoundedMap<string, number>>(
+const subscriptions = defineSlot<Session, SessionTable<string, number>>(
   "session",
-  () => new BoundedMap(MAX_SUBSCRIPTIONS),
+  (session) => new SessionTable(session, MAX_SUBSCRIPTIONS),
 );
 
 /** An update may name a part of the subscribed resource. Undefined: too many subscriptions to tell. */

@@ -1,5 +1,4 @@
-import { BoundedMap } from "../json/bounded-map.js";
-import type { Capture } from "../session/types.js";
+import { SessionTable, type TableOwner } from "./session-table.js";
 
 export const MOST_LIVE = 20_000;
 export const MOST_RETIRED = 2_000;
@@ -9,14 +8,15 @@ export const MOST_RETIRED = 2_000;
  * so dropping those only leaves later verdicts undecided; dropping a live one is a problem of the capture.
  */
 export class RetiringTable<K, V> {
-  readonly #live: BoundedMap<K, V>;
-  readonly #retired = new BoundedMap<K, V>(MOST_RETIRED);
+  readonly #live: SessionTable<K, V>;
+  readonly #retired: SessionTable<K, V>;
 
   /** `what` is a plural noun for the entries. */
-  constructor(capture: Capture, what: string) {
-    this.#live = new BoundedMap(MOST_LIVE, () => {
-      const message = `More than ${MOST_LIVE} ${what} were unfinished at once, so the oldest were forgotten and later messages about them were not checked.`;
-      capture.problem({ code: "table-full", message });
+  constructor(owner: TableOwner, what: string) {
+    this.#retired = new SessionTable(owner, MOST_RETIRED);
+    this.#live = new SessionTable(owner, MOST_LIVE, () => {
+      const message = `Too many ${what} were unfinished at once, so the oldest were forgotten and later messages about them were not checked.`;
+      owner.capture.problem({ code: "table-full", message });
     });
   }
 

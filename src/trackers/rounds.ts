@@ -60,7 +60,7 @@ interface Rounds {
 }
 
 const rounds = defineSlot<Capture, Rounds>("capture", (capture) => ({
-  calls: new RetiringTable(capture, "input-required rounds"),
+  calls: new RetiringTable({ capture, ended: false }, "input-required rounds"),
   blind: false,
 }));
 const retries = defineSlot<RequestRecord, { retry?: Retry; defects?: RetryDefects }>("request", () => ({}));

@@ -1,24 +1,24 @@
 /** The cursors that each side has handed out in `tasks/list` results. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
 import { result } from "../engine/trigger.js";
-import { BoundedMap } from "../json/bounded-map.js";
 import { textKey } from "../json/key.js";
 import { asString } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { Session } from "../session/types.js";
 import type { Side } from "../spec/side.js";
 import { sawAllBefore } from "./causality.js";
+import { SessionTable } from "./session-table.js";
 
 export const MOST_TASK_CURSORS = 1_000;
 
 interface Cursors {
-  readonly issued: BoundedMap<string, true>;
+  readonly issued: SessionTable<string, true>;
   /** A cursor was issued that cannot be read. */
   blind: boolean;
 }
 
-const cursors = defineSlot<Session, Cursors>("session", () => ({
-  issued: new BoundedMap(MOST_TASK_CURSORS),
+const cursors = defineSlot<Session, Cursors>("session", (session) => ({
+  issued: new SessionTable(session, MOST_TASK_CURSORS),
   blind: false,
 }));
 

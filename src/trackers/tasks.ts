@@ -45,9 +45,9 @@ const receivers = defineSlot<Session, Partial<Record<Side, Receiver>>>("session"
 
 function receiverIn(session: Session, side: Side): Receiver {
   return (receivers.of(session)[side] ??= {
-    tasks: new RetiringTable(session.capture, "tasks"),
-    byToken: new RetiringTable(session.capture, "tasks"),
-    byRequest: new RetiringTable(session.capture, "tasks"),
+    tasks: new RetiringTable(session, "tasks"),
+    byToken: new RetiringTable(session, "tasks"),
+    byRequest: new RetiringTable(session, "tasks"),
     listing: undefined,
   });
 }

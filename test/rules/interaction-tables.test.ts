@@ -1,5 +1,6 @@
 /** The bounds on what is remembered of rounds, tasks and elicitations, and what forgetting does to verdicts. */
 import { expect, test } from "vitest";
+import { DEFAULT_BUDGETS } from "../../src/json/budgets.js";
 import { MOST_LIVE, MOST_RETIRED, RetiringTable } from "../../src/trackers/retiring-table.js";
 import { MOST_QUESTIONS, MOST_ROUNDS_OF_A_CALL } from "../../src/trackers/rounds.js";
 import { MOST_TASK_CURSORS } from "../../src/trackers/task-cursors.js";
@@ -33,7 +34,8 @@ const keyed = (count, value) => Object.fromEntries(range(count).map((index) => [
 
 test("a table forgets finished entries without a problem, and live ones with one", () => {
   const problems = [];
-  const table = new RetiringTable({ problem: (problem) => problems.push(problem.code) }, "things");
+  const capture = { slots: [], budgets: DEFAULT_BUDGETS, problem: ({ code }) => problems.push(code) };
+  const table = new RetiringTable({ capture, ended: false }, "things");
   table.set("live", "kept");
   for (const key of range(MOST_RETIRED + 1)) {
     table.set(key, "done");

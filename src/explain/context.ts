@@ -35,7 +35,7 @@ export class ContextMeter {
     if (body.resultType === "input_required") return;
     if (method === "initialize" || method === "server/discover") {
       const size = { bytes: bytesOf(body.instructions), binaryBytes: 0 };
-      if (size.bytes > 0) this.#define("instructions", "server instructions", size);
+      if (size.bytes > 0) this.#define("instructions", "server", size);
     } else if (method === "tools/list") {
       for (const tool of listAt(body, "tools")) {
         const { name, description, inputSchema } = asObject(tool) ?? {};

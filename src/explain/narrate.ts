@@ -87,8 +87,8 @@ class StageTable {
         server: capabilities.server?.map(this.#show),
       },
       next: {
-        client: movesOf("client", phase, revision, capabilities),
-        server: movesOf("server", phase, revision, capabilities),
+        client: movesOf("client", standing),
+        server: movesOf("server", standing),
       },
     });
     return this.stages.length - 1;

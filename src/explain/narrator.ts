@@ -7,7 +7,7 @@ import type { RequestState, Session } from "../session/types.js";
 import { ContextMeter } from "./context.js";
 import { Drafts, findingDraft, type Draft, type DraftOptions } from "./drafts.js";
 import { holdsMessages, methodOf, sceneOf, type Visible } from "./scene.js";
-import { pendingOf, SessionLog } from "./session-log.js";
+import { pendingOf, SessionLog, withSubscriptions } from "./session-log.js";
 import type { Veil } from "./veil.js";
 
 export interface View extends DraftOptions {
@@ -116,6 +116,7 @@ export class Narrator implements Observer {
     const ordinal = this.stepCount++;
     if ("standing" in subject && this.#wantsSession(log)) this.context.add(subject, this.#veil.text);
     if (!this.#wants(log, methodOf(subject), line)) return;
+    const pending = pendingOf(session);
     const draft: Draft = {
       ...scene,
       ordinal,
@@ -125,8 +126,8 @@ export class Narrator implements Observer {
       from,
       log,
       phaseBefore,
-      standing: log.standing,
-      pending: pendingOf(session),
+      standing: session.sawEveryId("client") ? withSubscriptions(log.standing, pending) : log.standing,
+      pending,
       findings: [],
       listing: undefined,
     };

@@ -5,8 +5,10 @@ import type { MethodContract } from "../spec/contracts/types.js";
 import { LATEST_HANDSHAKE, type Revision } from "../spec/revisions.js";
 import { peerOf, type Side } from "../spec/side.js";
 import { FEATURE_OF } from "../trackers/questions.js";
-import { featureOf } from "../trackers/server-features.js";
-import type { Moves, Stage, StoryPhase } from "./story.js";
+import { ACKNOWLEDGED, LISTEN } from "../trackers/listens.js";
+import { CHANGE_NOTIFICATIONS, featureOf } from "../trackers/server-features.js";
+import type { Standing } from "./session-log.js";
+import type { Moves, StoryPhase } from "./story.js";
 
 type Need = readonly [owner: Side, capability: string];
 
@@ -18,6 +20,9 @@ const CLIENT_FEATURES = new Map<string, string>([
   ["notifications/roots/list_changed", "roots.listChanged"],
   ["notifications/elicitation/complete", "elicitation.url"],
 ]);
+
+/** What a stateless server sends only on a subscription. */
+const SUBSCRIBED = new Set([...CHANGE_NOTIFICATIONS.keys(), ACKNOWLEDGED, "notifications/tasks"]);
 
 /** Until the handshake is complete. */
 const OPENING: Partial<Record<StoryPhase, Readonly<Record<Side, readonly string[]>>>> = {
@@ -40,9 +45,7 @@ function needOf({ method, extension }: MethodContract, from: Side, revision: Rev
 
 export function movesOf(
   from: Side,
-  phase: StoryPhase,
-  stated: Revision | undefined,
-  capabilities: Stage["capabilities"],
+  { phase, revision: stated, capabilities, unsubscribed }: Standing,
 ): Moves {
   if (phase === "closed" || phase === "web") return NOTHING;
   const revision = stated ?? LATEST_HANDSHAKE;
@@ -55,7 +58,9 @@ export function movesOf(
     const isDue = only?.includes(method) ?? (method !== "initialize" && method !== INITIALIZED);
     if (!isDue || !senders.includes(from)) continue;
     const [owner, name = ""] = needOf(contract, from, revision) ?? [];
-    if (owner && capabilities[owner]?.includes(name) === false) barred.push([method, `${owner}'s ${name}`]);
+    if (owner && capabilities[owner]?.includes(name) === false)
+      barred.push([method, `the ${owner}'s ${name}`]);
+    else if (unsubscribed && SUBSCRIBED.has(method)) barred.push([method, `an open ${LISTEN}`]);
     else allowed.push(method);
   }
   if (phase === "probing" && from === "client") allowed.push("initialize, to fall back");

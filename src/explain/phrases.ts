@@ -13,6 +13,8 @@ export const PHASE_MEANINGS: Readonly<Record<StoryPhase, string>> = {
   web: "This is HTTP traffic beside MCP, such as authorization.",
 };
 
+const LONGEST_ID = 12;
+
 export const ESTIMATE_NOTE =
   "Tokens are estimates, at 4 bytes of text each; a model's tokenizer, and what its host passes on, will differ.";
 
@@ -24,9 +26,20 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Long ids usually differ at their end. */
+export function shortId(id: string): string {
+  const chars = [...id];
+  return chars.length > LONGEST_ID
+    ? `…${chars
+        .slice(1 - LONGEST_ID)
+        .join("")
+        .replace(/"$/, "")}`
+    : id;
+}
+
 /** The words on a step's arrow. */
 export function arrowText({ id, label, answers }: Step, idPrefix = "#"): string {
-  return `${id === undefined ? "" : `${idPrefix}${id} `}${label}${answers?.took ? ` (${answers.took})` : ""}`;
+  return `${id === undefined ? "" : `${idPrefix}${shortId(id)} `}${label}${answers?.took ? ` (${answers.took})` : ""}`;
 }
 
 /** Such as "and 3 more", when `shown` of the pending requests are named. */

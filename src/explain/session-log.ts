@@ -8,11 +8,14 @@ import type { Session } from "../session/types.js";
 import { ERROR_CODE } from "../spec/names.js";
 import { isRevision, isStateless, type Revision } from "../spec/revisions.js";
 import { SIDES, type Side } from "../spec/side.js";
+import { LISTEN } from "../trackers/listens.js";
 import type { Pending, PendingRequest, SessionStory, Stage, StoryPhase } from "./story.js";
 
 /** A stage without its moves, which are worked out only for the steps that are shown. */
 export interface Standing extends Omit<Stage, "next"> {
   readonly revision: Revision | undefined;
+  /** It is certain that no subscriptions/listen is open. */
+  readonly unsubscribed?: boolean;
 }
 
 const MOST_PENDING_SHOWN = 8;
@@ -196,6 +199,13 @@ function capabilitySummary(names: readonly string[]): string {
       return own.length > 0 ? `${feature} (${own.join(", ")})` : feature;
     });
   return shorten(parts.join(", "), 600) || "no capabilities";
+}
+
+export function withSubscriptions(standing: Standing, { requests, count, exact }: Pending): Standing {
+  const isWhole = exact && count === requests.length && standing.phase === "stateless";
+  return isWhole && !requests.some(({ method }) => method === LISTEN)
+    ? { ...standing, unsubscribed: true }
+    : standing;
 }
 
 /** As `check` counts them: a cancelled request is not pending, and an invalidly answered one is. */

@@ -50,8 +50,8 @@ export interface Pending {
 /** What one side may send, besides responses. */
 export interface Moves {
   readonly allowed: readonly string[];
-  /** The methods that an undeclared capability rules out, each with that capability. */
-  readonly barred: readonly (readonly [method: string, capability: string])[];
+  /** The methods that are ruled out, each with what it needs, such as a capability. */
+  readonly barred: readonly (readonly [method: string, need: string])[];
 }
 
 /** The terms in force after a step. Many steps share one. */

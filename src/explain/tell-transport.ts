@@ -108,6 +108,8 @@ export function tellClose(
   if (!exchange) {
     const how = typeof exitCode === "number" ? `exit code ${exitCode}` : (signal ?? close);
     const label = how ? `closes (${shorten(how, 50)})` : "closes";
+    if (from === "server" && typeof exitCode === "number" && exitCode !== 0)
+      return say(label, "exits with a failure, so whatever is pending will never be answered");
     return say(label, "closes its end; MCP has no goodbye message, so this is how a session ends");
   }
   if (exchange.requests.every(({ answeredAt }) => answeredAt !== undefined))

@@ -2,7 +2,7 @@
 import type { ChalkInstance } from "chalk";
 import { severityStyle } from "../report/text.js";
 import { SIDES } from "../spec/side.js";
-import { arrowText, counted, morePending } from "./phrases.js";
+import { arrowText, counted, morePending, shortId } from "./phrases.js";
 import type { SessionStory, Stage, Step, StepFinding, Story } from "./story.js";
 import { clip, hang, pad, widthOf, wrap } from "./wrap.js";
 
@@ -129,7 +129,7 @@ class Lanes {
     if (phase === phaseBefore && (routine || !isMessage)) return [];
     const named = pending.requests
       .slice(0, MOST_PENDING_NAMED)
-      .map(({ from, id, method }) => `${from === "server" ? "server's " : ""}#${id} ${method}`);
+      .map(({ from, id, method }) => `${from === "server" ? "server's " : ""}#${shortId(id)} ${method}`);
     const waiting = [named.join(", "), morePending(pending, named.length)].filter(Boolean).join(" ");
     const facts = [
       answers ? `answers line ${answers.line}` : isMessage && kind,
@@ -160,8 +160,8 @@ class Lanes {
     if (brief || severity === "info") return headline;
     const room = this.#inner - 6;
     const marked = clip(excerpt?.marked ?? "", room - 8);
-    const before = tail(excerpt?.before ?? "", room - widthOf(marked));
-    const after = clip(`${excerpt?.after} `, Math.max(1, room - widthOf(before + marked)));
+    const before = tail(excerpt?.before ?? "", room - 1 - widthOf(marked));
+    const after = clip(excerpt?.after ?? "", room - widthOf(before + marked));
     const quoted = [
       this.#row(`  ${before}${style.bold(marked)}${after}`, 2 + widthOf(before + marked + after)),
       ...this.#say("^".repeat(Math.max(1, widthOf(marked))), style, " ".repeat(2 + widthOf(before))),

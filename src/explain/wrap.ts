@@ -7,14 +7,14 @@ export function widthOf(text: string): number {
   return NARROW.test(text) ? text.length : stringWidth(text);
 }
 
-/** The longest start of `text` that fits, but at least one character. */
+/** The longest start of `text` that fits. */
 function head(text: string, width: number): string {
   let taken = "";
   let used = 0;
   for (const char of text) {
     // A variation selector can widen the character before it.
     used += char === "\ufe0f" ? 1 : widthOf(char);
-    if (used > width && taken !== "") break;
+    if (used > width) break;
     taken += char;
   }
   return taken;
@@ -28,7 +28,7 @@ export function pad(text: string, width: number): string {
   return text + " ".repeat(Math.max(0, width - widthOf(text)));
 }
 
-/** Breaks at spaces, and inside a word only when it is longer than a line. */
+/** Breaks at spaces, and inside a word only when it is longer than a line. `width` must be 2 or more. */
 export function wrap(text: string, width: number): string[] {
   const lines: string[] = [];
   let line = "";
@@ -48,7 +48,7 @@ export function wrap(text: string, width: number): string[] {
 
 /** Wraps `text` to the right of `lead`. */
 export function hang(lead: string, text: string, width: number): string[] {
-  return wrap(text, width - lead.length).map(
+  return wrap(text, Math.max(2, width - lead.length)).map(
     (line, index) => (index === 0 ? lead : " ".repeat(lead.length)) + line,
   );
 }

@@ -1,4 +1,5 @@
 import type { Passage } from "../explain/html.js";
+import type { Revision } from "../spec/revisions.js";
 
 /**
  * A lesson's words. Its traffic is in corpus/lessons: NAME.jsonl is narrated, with the `note` of each event as
@@ -10,8 +11,13 @@ export interface Lesson {
   readonly introduction: readonly Passage[];
   /** What is wrong in the exercise, as its users would see it. */
   readonly task: string;
-  /** A fault of the teaching server that belongs here, and the rule that finds it. */
-  readonly hunt: { readonly fault: string; readonly rule: string; readonly transport?: "http" };
+  /** A fault of the teaching server that belongs here, and the rule that finds it. Default revision: the last with a handshake. */
+  readonly hunt: {
+    readonly fault: string;
+    readonly rule: string;
+    readonly revision?: Revision;
+    readonly transport?: "http";
+  };
 }
 
 export type LessonPart = "tour" | "exercise" | "solution";

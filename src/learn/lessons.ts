@@ -25,7 +25,7 @@ export const LESSONS: readonly Lesson[] = [
       "There is only one round. A server that speaks the offered version must answer with that same version; otherwise it names one of its own, and the client takes it or leaves. So it is the result, not the offer, that decides what every later message may hold.",
     ],
     task: "Each side skips a part of the handshake, and a strict peer would stop at either. Supply what is missing. One repair needs a new line.",
-    hunt: { fault: "reply-to-notification", rule: "notification-not-answered" },
+    hunt: { fault: "reply-to-notification", rule: "response-matches-request" },
   },
   {
     name: "capabilities",
@@ -57,7 +57,7 @@ export const LESSONS: readonly Lesson[] = [
       "A call can fail in two ways. If the request itself is wrong, the answer is a JSON-RPC error. If the tool ran into trouble, the answer is a result with `isError`, which reaches the model so that it can do better.",
     ],
     task: "The tool renew works when you read its text, yet a client that validates its output rejects both calls. Make the results keep the promise in the tool's definition.",
-    hunt: { fault: "structured-content-missing", rule: "structured-content-present" },
+    hunt: { fault: "input-schema-invalid", rule: "tool-schema-valid" },
   },
   {
     name: "progress",
@@ -112,6 +112,6 @@ export const LESSONS: readonly Lesson[] = [
       "Both eras are in use, so a client that speaks both tries the new way first, and falls back to `initialize` if the server does not know it.",
     ],
     task: "This server was moved to 2026-07-28 in a hurry, and two of its results each lack a member that the revision requires.",
-    hunt: { fault: "cache-hints-missing", rule: "cache-hints-present" },
+    hunt: { fault: "cache-hints-missing", rule: "cache-hints-present", revision: "2026-07-28" },
   },
 ];

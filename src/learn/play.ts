@@ -8,6 +8,7 @@ import { TOOL } from "../judge/version.js";
 import { plain } from "../report/escape.js";
 import { createReport } from "../report/report.js";
 import { textReport } from "../report/text.js";
+import { LATEST_HANDSHAKE } from "../spec/revisions.js";
 import { bytesOf, transcriptOf, type Lesson, type Shelf } from "./lesson.js";
 import { LESSONS } from "./lessons.js";
 import type { Marks } from "./marking.js";
@@ -32,11 +33,12 @@ export function courseText({ width, chalk }: TextOptions): string {
   ].join("\n");
 }
 
-function huntCommands({ hunt: { fault, transport } }: Lesson): string {
+function huntCommands({ hunt: { fault, transport, revision = LATEST_HANDSHAKE } }: Lesson): string {
+  const probe = `${TOOL.name} probe --revision ${revision}`;
   const serve = `${TOOL.name} serve --fault ${fault}`;
   return transport === "http"
-    ? `${serve} --port 3000\n${TOOL.name} probe --url http://127.0.0.1:3000/mcp   # in a second terminal`
-    : `${TOOL.name} probe --tools all -- ${serve}`;
+    ? `${serve} --port 3000\n${probe} --url http://127.0.0.1:3000/mcp   # in a second terminal`
+    : `${probe} --tools all -- ${serve}`;
 }
 
 function onward(lesson: Lesson): Passage[] {

@@ -24,24 +24,22 @@ function start({ story, coverage, lesson }: PageData): void {
   views.set("coverage", () => coverageView(coverage));
 
   const links = [...views.keys()].map((name) => element("a", { href: `#${name}` }, name));
+  const theme = button("◐", "Switch between light and dark", switchTheme);
+  theme.setAttribute("aria-label", "Theme");
   const main = element("main");
   const header = element(
     "header",
     {},
     element("h1", {}, lesson?.title ?? story.path),
-    element(
-      "p",
-      {},
-      element("span", { class: `badge ${story.verdict}` }, story.verdict),
-      ` ${story.outcome} `,
-      element("span", { class: "muted" }, `(${story.facts})`),
-    ),
-    element(
-      "nav",
-      { "aria-label": "Views" },
-      ...links,
-      button("Theme", "Switch between light and dark", switchTheme),
-    ),
+    !lesson &&
+      element(
+        "p",
+        {},
+        element("span", { class: `badge ${story.verdict}` }, story.verdict),
+        ` ${story.outcome} `,
+        element("span", { class: "muted wide" }, `(${story.facts})`),
+      ),
+    element("nav", { "aria-label": "Views" }, ...links, theme),
     story.leftOut.length > 0 && element("p", { class: "notice" }, story.leftOut.join(" ")),
     story.remarks.length > 0 &&
       element(

@@ -5,7 +5,7 @@ import { anchorOf, element, fill, gravest } from "./dom.js";
 
 /** In pixels; page.css has the same height. */
 const ROW = 40;
-const SPARE_ROWS = 8;
+const SPARE_ROWS = 5;
 
 export class Sequence {
   readonly node = element("div", {
@@ -19,12 +19,16 @@ export class Sequence {
   readonly #namesSessions: boolean;
   #steps: readonly Step[] = [];
   #current: Step | undefined;
+  /** The scroll position of the latest drawing. */
+  #drawnAt = 0;
 
   constructor(choose: (step: Step) => void, namesSessions: boolean) {
     this.#choose = choose;
     this.#namesSessions = namesSessions;
     this.node.append(this.#canvas);
-    this.node.addEventListener("scroll", () => this.#draw());
+    this.node.addEventListener("scroll", () => {
+      if (this.node.scrollTop !== this.#drawnAt) this.#draw();
+    });
     new ResizeObserver(() => this.#reveal()).observe(this.node);
   }
 
@@ -47,7 +51,8 @@ export class Sequence {
   }
 
   #draw(): void {
-    const first = Math.max(0, Math.floor(this.node.scrollTop / ROW) - SPARE_ROWS);
+    this.#drawnAt = this.node.scrollTop;
+    const first = Math.max(0, Math.floor(this.#drawnAt / ROW) - SPARE_ROWS);
     const steps = this.#steps.slice(first, first + Math.ceil(this.node.clientHeight / ROW) + 2 * SPARE_ROWS);
     fill(
       this.#canvas,

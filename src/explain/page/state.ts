@@ -69,8 +69,8 @@ export function nextMoves({ pending }: Step, { next }: Stage): HTMLElement {
     const owed = pending.requests
       .filter(({ from }) => from !== side)
       .map(({ id }) => `the response to #${id}`);
-    const reasons = barred.map(([method, capability]) =>
-      element("li", {}, element("code", {}, method), ` needs the ${capability}`),
+    const reasons = barred.map(([method, need]) =>
+      element("li", {}, element("code", {}, method), ` needs ${need}`),
     );
     return [
       owed.length + allowed.length > 0 ? chips([...owed, ...allowed]) : muted("Nothing."),

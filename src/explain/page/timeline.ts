@@ -49,7 +49,12 @@ export class Timeline {
       this.#position,
       element("span", { class: "server" }, "Server"),
     );
-    const keys = element("p", { class: "keys muted" }, "Keys: ↑ ↓ step · N P findings · / search");
+    const keys = element(
+      "div",
+      { class: "keys wide" },
+      element("p", {}, "Solid: request or notification. Dashed: response. Dotted: transport."),
+      element("p", {}, "Keys: ↑ ↓ step · N P next and previous finding · / search"),
+    );
     const diagram = element("div", { class: "diagram" }, controls, lanes, this.#sequence.node, keys);
     this.node = element("div", { class: "timeline" }, diagram, this.#detail);
     this.#search.addEventListener("input", () => this.#filter());

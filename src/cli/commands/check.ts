@@ -4,6 +4,7 @@ import { UsageError } from "../../judge/usage-error.js";
 import { SIDES, type Side } from "../../spec/side.js";
 import { CAPTURE_FLAGS, captureOptions } from "../capture-flags.js";
 import { defineCommand, last } from "../command.js";
+import { limitHeapGrowth } from "../heap.js";
 import { EMPTY_FOLDER_ADVICE, expandInputs } from "../inputs.js";
 import { ONE_STRING } from "../judging.js";
 import { Progress } from "../progress.js";
@@ -61,9 +62,11 @@ async function checkPaths(
 ): Promise<FileReport[]> {
   const ownFiles = [config.path ?? [], baseline?.path ?? [], reports.map(({ path }) => path)].flat();
   const inputs = expandInputs(paths, ownFiles);
-  const progress = new Progress(
-    inputs.some(({ path }) => path === "-") ? undefined : inputs.reduce((sum, { size = 0 }) => sum + size, 0),
-  );
+  const bytes = inputs.some(({ path }) => path === "-")
+    ? undefined
+    : inputs.reduce((sum, { size = 0 }) => sum + size, 0);
+  await limitHeapGrowth(bytes);
+  const progress = new Progress(bytes);
   const files: FileReport[] = [];
   try {
     for (const { path, isEmptyFolder } of inputs) {

@@ -175,3 +175,11 @@ test("a request that also has a result is one client fault, even if the server s
   const mixed = client({ ...request(2, "ping"), result: {} });
   expect(brief([...handshake(), mixed, server(result(2))])).toEqual(["4 error client message-has-one-kind"]);
 });
+
+test("a rounded id is an error, or a warning where a test driver chose it", () => {
+  const asked = { from: "client", raw: '{"jsonrpc":"2.0","id":9007199254740993,"method":"ping"}' };
+  const answered = { from: "server", raw: '{"jsonrpc":"2.0","id":9007199254740992,"result":{}}' };
+  const run = (live) => judge([{ transcript: 1, live }, ...handshake(), list, asked, answered]).findings;
+  expect(run(false)).toMatchObject([{ severity: "error", related: 6 }]);
+  expect(run(true)).toMatchObject([{ severity: "warning", related: 6 }]);
+});

@@ -11,6 +11,7 @@ import { isStateless, PROFILES } from "../../spec/revisions.js";
 import { peerOf } from "../../spec/side.js";
 
 const REQUESTS_UNSEEN = undecided("the capture may lack the request");
+const MOST_LOOKED_AT = 100;
 const ROUNDED = undecided("the id is too large to have been kept exactly");
 const ANSWERS_A_REQUEST = [pass, passFor({ clause: "messages.notification-unanswered" })];
 const byIdAlone = { universal: true, abridged: true } as const;
@@ -77,8 +78,12 @@ function likelyRequest({ session, from, exchange }: Message, id: Key): RequestRe
   const own = from === "server" && exchange?.requests.length === 1 ? exchange.requests[0] : undefined;
   const likely = own ?? session.unsettledRequest(peerOf(from), retyped);
   if (likely || typeof id !== "bigint") return likely;
-  const [oldest] = session.openRequests(peerOf(from));
-  return oldest && Number(oldest.id) === Number(id) ? oldest : undefined;
+  let looked = 0;
+  for (const open of session.openRequests(peerOf(from))) {
+    if (Number(open.id) === Number(id)) return open;
+    if (++looked === MOST_LOOKED_AT) break;
+  }
+  return undefined;
 }
 
 function checkUnknownId(message: Message, id: Key): Verdict {
@@ -95,6 +100,8 @@ function checkUnknownId(message: Message, id: Key): Verdict {
     expected: likely ? `${showKey(likely.id)}, exactly as the request had it` : "the id of an open request",
     actual: showKey(id),
     related: likely?.line,
+    // No real client met this fault: a test driver chose an id that RFC 8259 does not call interoperable.
+    mild: session.capture.evidence.live && typeof likely?.id === "bigint",
     doubt: refusal
       ? "it is the body of an HTTP error, which need not answer a request"
       : session.capture.evidence.order

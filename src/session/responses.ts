@@ -95,7 +95,8 @@ export function routeResponse(
   request.answeredAt ??= line;
   // Nothing vouches for the result of an unimplemented method, so it does not consume its request either.
   const consumes = valid && !(kind === "result" && (standing === "unimplemented" || judge.rejectedResult()));
-  session.capture.requests.advance(request, consumes ? "settled" : "answered");
+  if (consumes) session.capture.requests.advance(request, "settled");
+  else if (request.state !== "refused") session.capture.requests.advance(request, "answered");
 }
 
 function findRequest(

@@ -180,3 +180,8 @@ test("a version that a test driver made up is never in force", () => {
     problems: [],
   });
 });
+
+test("a request that an HTTP status refused is not pending, even if the body is malformed", () => {
+  const refused = post(3, "2025-11-25", request(2, "ping"), error(2, "x"), { status: 400 });
+  expect(judge([...httpHandshake(), ...refused]).counts.pending).toBe(0);
+});

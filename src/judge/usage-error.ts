@@ -9,6 +9,7 @@ const SYSTEM_REASONS: Readonly<Record<string, string>> = {
   EPERM: "permission is denied",
   EISDIR: "it is a folder",
   ENOTDIR: "a part of its path is not a folder",
+  EEXIST: "a file of that name is in the way",
   ENOSPC: "the disk is full",
   EROFS: "the file system is read-only",
   ELOOP: "its symbolic links form a loop",

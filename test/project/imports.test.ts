@@ -54,7 +54,7 @@ test("the core has no I/O, clock or randomness", () => {
     .filter(({ layer }) => CORE.includes(layer))
     .filter(
       ({ imports, text }) =>
-        imports.some((name) => /^node:(?!crypto$|buffer$|vm$)/.test(name)) ||
+        imports.some((name) => /^node:(?!crypto$|buffer$|util$)/.test(name)) ||
         /\b(Date\.now|new Date\(\)|Math\.random|randomUUID|performance\.now|process\.\w|setTimeout|await )/.test(
           text.replace(/"[^"\n]*"|\/\*.*?\*\/|\/\/[^\n]*/gs, ""),
         ),

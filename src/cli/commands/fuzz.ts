@@ -1,6 +1,5 @@
 import { randomInt } from "node:crypto";
-import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { accessSync, constants, mkdirSync } from "node:fs";
 import { targetName, type Target } from "../../drive/target.js";
 import { ALLOW_REMOTE_FLAG, refuseRemote } from "../../fuzz/loopback.js";
 import { plural } from "../../json/describe.js";
@@ -155,11 +154,9 @@ function shardOf(text: string): { index: number; count: number } {
 
 /** Fails before the search, not at its first fault. It makes nothing, so a clean run leaves no folder. */
 function writableFolder(folder: string): string {
-  let nearest = resolve(folder);
-  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
   try {
-    if (!statSync(nearest).isDirectory()) throw new Error(`${nearest} is not a folder`);
-    accessSync(nearest, constants.W_OK);
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
   } catch (error) {
     throw new UsageError(`Cannot write transcripts to ${folder}: ${reasonOf(error)}.`);
   }

@@ -11,6 +11,7 @@ import {
   httpHandshake,
   httpRequest,
   notification,
+  post,
   postHeaders,
   request,
   result,
@@ -129,6 +130,16 @@ test("too many open HTTP exchanges are a problem, and the late answer in a dropp
   ]);
   expect([report.verdict, report.findings]).toEqual(["incomplete", []]);
   expect(report.problems.map(({ message }) => message).join()).toContain("HTTP exchanges");
+});
+
+test("a request that got 401 may be sent again, however many were answered since", () => {
+  const ping = (exchange, id) => post(exchange, REVISION, request(id, "ping"), result(id));
+  const refused = post(3, REVISION, request(2, "ping"), undefined, { status: 401 });
+  const reuses = (id) =>
+    flood([...httpHandshake(), ...refused], 300, (index) => ping(index + 5, index + 3))
+      .finish(ping(4, id))
+      .findings.filter(({ rule }) => rule === "request-id-unique").length;
+  expect([reuses(2), reuses(3)]).toEqual([0, 1]);
 });
 
 test("the rest of a dropped session is not taken for a session without a handshake", () => {

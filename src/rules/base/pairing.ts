@@ -9,6 +9,7 @@ import type { RequestRecord } from "../../session/types.js";
 import { isSuccess } from "../../spec/headers.js";
 import { isStateless, PROFILES } from "../../spec/revisions.js";
 import { peerOf } from "../../spec/side.js";
+import { mayHaveBeenRefused, refusedIdTracker } from "../../trackers/refused-ids.js";
 
 const REQUESTS_UNSEEN = undecided("the capture may lack the request");
 const MOST_LOOKED_AT = 100;
@@ -66,6 +67,8 @@ function checkSessionLong(message: Message, id: Key): Verdict {
   if (earlier && isStateless(earlier.revision)) return checkInFlight(message, id);
   if (message.method === "initialize" && session.phase === "new") return checkInFlight(message, id);
   if (wasTurnedAway(earlier)) return pass;
+  if (!earlier && from === "client" && mayHaveBeenRefused(session, id))
+    return undecided("the transport may have turned the earlier request away");
   if (session.shared || (session.phase === "new" && !session.sawEveryId(from)))
     return undecided("the capture may mix several sessions");
   if (message.certainty === "foreign") return checkInFlight(message, id);
@@ -155,6 +158,7 @@ export const pairingRules: readonly Rule[] = [
     fix: "Take ids from a counter that lasts as long as the session.",
     ...byIdAlone,
     on: [request()],
+    uses: [refusedIdTracker],
     check(message) {
       const { id } = message;
       if (id === undefined) return noSubject;

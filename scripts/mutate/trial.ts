@@ -75,22 +75,29 @@ export async function prepareTrials(files: readonly string[], instrumented: Inst
     return [...light, ...heavy];
   }
 
+  async function passes(suite: typeof shared, { file, index, steps }: Entry): Promise<boolean> {
+    board.reset(steps * 100 + 1_000_000);
+    try {
+      await suite(file)[index]?.body();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   async function attempt(mutant: Mutant): Promise<Fate> {
     const tests = testsFor(mutant);
     if (tests.length === 0) return "not reached";
-    board.active = mutant.id;
     const suite = atLoad.has(mutant.id) ? startSuite(start) : shared;
-    try {
-      for (const { file, index, steps } of tests) {
-        board.reset(steps * 100 + 1_000_000);
-        await suite(file)[index]?.body();
-      }
-      return "survived";
-    } catch {
-      return "killed";
-    } finally {
+    for (const entry of tests) {
+      board.active = mutant.id;
+      if (await passes(suite, entry)) continue;
+      // State left behind by an earlier mutant must not be credited to this one.
       board.active = -1;
+      if (await passes(shared, entry)) return "killed";
+      throw new Error(`"${entry.name}" now fails with no mutant.`);
     }
+    return "survived";
   }
 
   return { attempt, failing, testCount };

@@ -7,9 +7,13 @@ import sys
 
 import anyio
 from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.client import session
 from mcp.client.sse import sse_client
 
 INDEX = "note://index"
+
+# On a loaded machine, a server that is slow to start would be taken for one without discovery.
+session.DISCOVER_TIMEOUT_SECONDS = 120
 
 revision, kind, address, *args = sys.argv[1:]
 

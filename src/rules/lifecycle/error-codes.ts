@@ -22,7 +22,7 @@ const RETIRED = new Map<number, string>([
   [ERROR_CODE.urlElicitationRequired, 'Ask for the elicitation in an "input_required" result.'],
 ]);
 
-const DEFINED: ReadonlySet<number> = new Set(Object.values(ERROR_CODE).filter((code) => !RETIRED.has(code)));
+const KNOWN: ReadonlySet<number> = new Set(Object.values(ERROR_CODE));
 
 function inSpecificationRange(code: number): boolean {
   return code >= -32099 && code <= -32020;
@@ -54,7 +54,7 @@ const errorCodeNotReserved = defineRule({
     if (code === undefined) return malformed;
     const fix = RETIRED.get(code);
     if (fix) return wrongCode(message, code, "which this revision has retired", { clause: BANS[1], fix });
-    if (DEFINED.has(code) || !inSpecificationRange(code)) return bansKept;
+    if (KNOWN.has(code) || !inSpecificationRange(code)) return bansKept;
     return wrongCode(message, code, "which is kept for the specification and not defined by it", {});
   },
 });
@@ -74,7 +74,7 @@ const ownErrorCodeOutsideRange = defineRule({
     const code = codeOf(message);
     if (code === undefined) return malformed;
     if (RETIRED.has(code) || inSpecificationRange(code)) return noSubject;
-    if (DEFINED.has(code) || code < -32768 || code > -32000) return rangesKept;
+    if (KNOWN.has(code) || code < -32768 || code > -32000) return rangesKept;
     return code < -32099
       ? wrongCode(message, code, "which lies in the range that JSON-RPC reserves", {})
       : wrongCode(message, code, "which lies in the range left to older implementations", {

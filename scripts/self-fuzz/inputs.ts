@@ -101,7 +101,8 @@ function fromSample(dice: Dice): Omit<Input, "cut"> {
     bytes = dice.oneIn(2) ? damageEmbedded(bytes, dice) : damageBytes(bytes, dice.pick(samples).bytes, dice);
   if (dice.oneIn(30)) bytes = Buffer.from(`\ufeff${bytes.toString()}`, "utf16le");
   if (dice.oneIn(30)) bytes = damageBytes(gzipSync(bytes), bytes, dice);
-  return { origin: sample.name, bytes, options: optionsOf(dice) };
+  // Damaged gzip can unpack to any size, and would then be slow by no fault of ours.
+  return { origin: sample.name, bytes, options: { maxFileBytes: 2 ** 22, ...optionsOf(dice) } };
 }
 
 function fromCorpus(dice: Dice): Omit<Input, "cut"> {

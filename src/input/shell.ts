@@ -33,18 +33,19 @@ function wordsOf(text: string): string[] | undefined {
 
 /** `text` is what follows the word `curl`. Undefined means that more lines belong to the command. */
 export function parseCurl(text: string): CurlCommand | undefined {
-  const words = wordsOf(text);
+  // Taken from the end, since shifting a long array takes time in proportion to its length.
+  const words = wordsOf(text)?.reverse();
   if (!words) return undefined;
   const options = new Map<string, string>();
   const pairs: [string, string][] = [];
-  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+  for (let word = words.pop(); word !== undefined; word = words.pop()) {
     const [, short, long, attached] = WITH_VALUE.exec(word) ?? [];
     const name = short ?? long;
     if (name === undefined) {
       if (/^(?:https?:\/\/|localhost\b|127\.|\$)/.test(word) && !options.has("url")) options.set("url", word);
       continue;
     }
-    const value = attached || (words.shift() ?? "");
+    const value = attached || (words.pop() ?? "");
     const colon = value.indexOf(":");
     if (name === "H" || name === "header") pairs.push([value.slice(0, colon), value.slice(colon + 1).trim()]);
     else options.set(name === "X" ? "request" : name.startsWith("d") ? "data" : name, value);

@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { inputOf } from "../../scripts/self-fuzz/inputs.js";
 import { examine } from "../../scripts/self-fuzz/oracles.js";
+import { parseCurl } from "../../src/input/shell.js";
 import { client, notification, request, server, toJsonLines } from "../support/traffic.js";
 
 const rulesBroken = async (events) =>
@@ -21,4 +22,9 @@ test("three hundred damaged inputs meet every oracle, and reach every verdict", 
   const verdicts = new Set();
   for (let run = 0; run < 300; run++) verdicts.add((await examine(inputOf(1, run))).verdict);
   expect(verdicts).toEqual(new Set(["pass", "fail", "incomplete"]));
+});
+
+test("a curl command of half a million words is read to its end", () => {
+  const command = parseCurl(`${"a ".repeat(500_000)}-X PUT http://127.0.0.1/mcp`);
+  expect([command.method, command.url]).toEqual(["PUT", "http://127.0.0.1/mcp"]);
 });

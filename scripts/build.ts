@@ -49,7 +49,7 @@ function buildLibrary() {
     outdir: "dist",
     format: "esm",
     splitting: true,
-    external: [...EXTERNAL, "eventsource-parser", "stream-json", "stream-json/*"],
+    external: [...EXTERNAL, "stream-json", "stream-json/*"],
   });
 }
 

@@ -1,4 +1,5 @@
 /** Decides what becomes of failures: held, switched off, accepted by a baseline, or reported. */
+import { isStatelessAnswer, isVersionless } from "../session/terms.js";
 import type { Session } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
 import type { Side } from "../spec/side.js";
@@ -16,6 +17,7 @@ const MOST_HELD_BYTES = 16 * 2 ** 20;
 const MOST_ACCEPTED = 10_000;
 const MAYBE_LEGACY =
   "the server never showed that it speaks this revision, and an older server may answer in this way";
+const MAYBE_READ_AS_LEGACY = "a server of both eras may take the request for one of an older revision";
 
 export class Docket {
   readonly store = new FindingStore();
@@ -65,7 +67,8 @@ export class Docket {
     this.#heldPasses.set(session, held.set(verdict.bound, (held.get(verdict.bound) ?? 0) + 1));
   }
 
-  file(charge: Charge): void {
+  file(filed: Charge): void {
+    const charge = mayAnswerInOlderEra(filed) ? doubted(filed, MAYBE_READ_AS_LEGACY) : filed;
     if (!this.#isProvisional(charge)) {
       this.#report(charge);
     } else if (this.#heldCount < MOST_HELD && this.#heldBytes < MOST_HELD_BYTES) {
@@ -109,12 +112,7 @@ export class Docket {
   }
 
   #reportUnproven(charge: Charge): void {
-    if (!charge.subject.session.handshakeTried) {
-      this.#report({
-        ...charge,
-        failure: { ...charge.failure, doubt: charge.failure.doubt ?? MAYBE_LEGACY },
-      });
-    }
+    if (!charge.subject.session.handshakeTried) this.#report(doubted(charge, MAYBE_LEGACY));
   }
 
   #report(charge: Charge): void {
@@ -137,4 +135,15 @@ export class Docket {
     this.store.add(head, build);
     this.listener?.(build());
   }
+}
+
+function doubted(charge: Charge, doubt: string): Charge {
+  return { ...charge, failure: { ...charge.failure, doubt: charge.failure.doubt ?? doubt } };
+}
+
+/** Whether it is a fault only if the server read a request without a version as a stateless one. */
+function mayAnswerInOlderEra({ subject, bound, side }: Charge): boolean {
+  if (side !== "server" || bound.rule.universal || !isStateless(subject.revision)) return false;
+  if ((subject.kind !== "result" && subject.kind !== "error") || subject.request === undefined) return false;
+  return isVersionless(subject.request) && !isStatelessAnswer(subject.kind, subject.body);
 }

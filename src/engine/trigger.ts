@@ -44,3 +44,8 @@ export const sessionEnd: Trigger<SessionEnd> = { kinds: ["session-end"] };
 export function sentBy<S extends Subject>(from: Side, trigger: Trigger<S>): Trigger<S> {
   return { ...trigger, from };
 }
+
+/** Narrows a trigger by a test that runs once for all the rules and trackers that share it. */
+export function when(test: (message: Message) => boolean, trigger: Trigger<Message>): Trigger<Message> {
+  return { ...trigger, when: test };
+}

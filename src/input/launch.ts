@@ -28,8 +28,8 @@ export class Launch {
   stage: "unknown" | "probing" | "stateless" | "initializing" | "negotiated" | "operating" = "unknown";
   /** The `initialize` result, as text. */
   terms: string | undefined;
-  /** The side that last asked for a task. */
-  taskOwner: Side = "client";
+  /** The side that last asked for a task, if one has. */
+  taskOwner: Side | undefined;
 
   constructor(connection: string) {
     this.connection = connection;

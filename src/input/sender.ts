@@ -48,7 +48,13 @@ function responder(response: WireObject, launches: Launches): Side {
   const serverAsked = id === undefined ? undefined : launches.awaiting("server", id)?.pending.server.get(id);
   if (serverAsked !== undefined) {
     // The server's request is the inner one, and is answered first.
-    return isAwaited && evident === "server" && !answers(response, serverAsked) ? "server" : "client";
+    const isServers = evident === "server" && !answers(response, serverAsked);
+    if (isAwaited) return isServers ? "server" : "client";
+    // In a server's half, the answer to a request that is not in the file may have the same id.
+    const isServerHalf = launches.newest.firstId === undefined;
+    return isServerHalf && (isServers || (evident === undefined && !launches.newest.spoke.client))
+      ? "server"
+      : "client";
   }
   const { newest } = launches;
   if (isClientHalf(newest)) return isAwaited && evident === "server" ? "server" : "client";
@@ -65,7 +71,7 @@ function notifier(method: string, params: WireObject | undefined, launches: Laun
       ? "server"
       : "client";
   }
-  if (method === "notifications/tasks/status") return peerOf(newest.taskOwner);
+  if (method === "notifications/tasks/status") return peerOf(newest.taskOwner ?? "client");
   const token = keyAt(params, "progressToken");
   const asker = token === undefined ? undefined : newest.tokens.get(token);
   if (asker) return peerOf(asker);

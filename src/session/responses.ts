@@ -13,7 +13,14 @@ import { contractFor, provable } from "./methods.js";
 import type { RequestEntry } from "./requests.js";
 import { ASSUMED, visible, type Place, type Terms } from "./state.js";
 import type { Judge, Message } from "./subject.js";
-import { ambientTerms, openingTerms, showsStatelessServer, STATELESS } from "./terms.js";
+import {
+  ambientTerms,
+  isStatelessAnswer,
+  isVersionless,
+  openingTerms,
+  showsStatelessServer,
+  STATELESS,
+} from "./terms.js";
 
 type Kind = "result" | "error";
 
@@ -132,15 +139,17 @@ function responseTerms(request: RequestEntry, kind: Kind, body: WireObject | und
   if (isStateless(request.revision)) {
     // A refusal of a version that we do not know is in the form that we do know.
     if (kind === "error") return STATELESS;
-    if (session.statelessServer || !body || showsStatelessServer(kind, body)) return request;
-    // This may be a legacy server. A result that is wrong for every era needs no waiting to be blamed.
+    if (!body || isStatelessAnswer(kind, body)) return request;
+    if ((session.statelessServer || showsStatelessServer(kind, body)) && !isVersionless(request))
+      return request;
+    // This may be a legacy answer. A result that is wrong for every era needs no waiting to be blamed.
     return checkBody(kind, body, request, ASSUMED)?.length ? ASSUMED : request;
   }
   if (request.method === "initialize")
     return kind === "result" ? openingTerms(body?.protocolVersion, session) : request;
   if (session.phase !== "new") return session.terms;
   const metStatelessServer =
-    request.certainty === "assumed" && session.sawAll("client") && showsStatelessServer(kind, body);
+    request.certainty === "assumed" && session.sawAll("client") && isStatelessAnswer(kind, body);
   return metStatelessServer ? STATELESS : request;
 }
 

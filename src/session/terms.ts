@@ -5,6 +5,7 @@ import { isRevision, isStateless, LATEST_HANDSHAKE, LATEST_STATELESS, REVISIONS 
 import type { Side } from "../spec/side.js";
 import type { Headers } from "../trace/event.js";
 import { ASSUMED, type Place, type SessionState, type Terms } from "./state.js";
+import type { RequestRecord } from "./types.js";
 
 const STATED = new Map<unknown, Terms>(
   REVISIONS.map((revision) => [revision, { revision, certainty: "stated" }]),
@@ -76,21 +77,32 @@ export function callTerms(value: WireObject, meta: WireObject | undefined, from:
   return ownTerms(meta, session.phase !== "new") ?? ambientTerms(place);
 }
 
-/** Only a stateless server writes any of these. A legacy one may meet a probe with any other error. */
-export function showsStatelessServer(kind: "result" | "error", body: WireObject | undefined): boolean {
-  if (body === undefined) return false;
-  if (kind === "error") {
-    const { code } = body;
-    return (
-      code === ERROR_CODE.headerMismatch ||
-      code === ERROR_CODE.missingClientCapability ||
-      code === ERROR_CODE.unsupportedProtocolVersion
-    );
-  }
+/** The request names no stateless version, so a server of both eras may take it for an older one. */
+export function isVersionless({ meta, exchange, whole }: RequestRecord): boolean {
+  const version = meta?.[META.protocolVersion];
+  const isNamed = typeof version === "string" && handshakeTerms(version) === undefined;
+  return whole && !isNamed && !(exchange && headerIsStateless(exchange.request.headers));
+}
+
+/** Only a server that took the request for a stateless one answers in this way. */
+export function isStatelessAnswer(kind: "result" | "error", body: WireObject | undefined): boolean {
+  if (kind === "result") return body?.resultType !== undefined || body?.supportedVersions !== undefined;
+  const code = body?.code;
   return (
-    body.resultType !== undefined ||
-    body.supportedVersions !== undefined ||
-    body.cacheScope !== undefined ||
-    asObject(body._meta)?.[META.serverInfo] !== undefined
+    code === ERROR_CODE.headerMismatch ||
+    code === ERROR_CODE.missingClientCapability ||
+    code === ERROR_CODE.unsupportedProtocolVersion
+  );
+}
+
+/**
+ * Only a server that knows the stateless protocol writes any of these, though it may put the caching hints and
+ * its name into the results of every revision. A legacy one may meet a probe with any other error.
+ */
+export function showsStatelessServer(kind: "result" | "error", body: WireObject | undefined): boolean {
+  if (isStatelessAnswer(kind, body)) return true;
+  return (
+    kind === "result" &&
+    (body?.cacheScope !== undefined || asObject(body?._meta)?.[META.serverInfo] !== undefined)
   );
 }

@@ -29,6 +29,10 @@ export function statelessOnlyList(session: Session): Support["listed"] {
   return listed?.versions.length && !listed.versions.some(hasHandshake) ? listed : undefined;
 }
 
+export function acceptedHandshake(capture: Capture, place: string): boolean {
+  return answers.peek(capture)?.get(textKey(place)) === "accepted";
+}
+
 /** The first refusal of `initialize` at this place, unless another attempt succeeded there. */
 export function refusedHandshake(capture: Capture, place: string): Refusal | undefined {
   const answer = answers.peek(capture)?.get(textKey(place));

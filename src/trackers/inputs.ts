@@ -3,13 +3,12 @@
  * `inputRequests` of a result or task; an answer is a result, a task's result or an entry of `inputResponses`.
  */
 import type { Tracker } from "../engine/tracker.js";
-import { notification, request, result, sentBy, type Trigger } from "../engine/trigger.js";
+import { notification, request, result, sentBy, when, type Trigger } from "../engine/trigger.js";
 import { textKey } from "../json/key.js";
 import { childPointer } from "../json/pointer.js";
 import { asObject, asString, isObject, type WireObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import { isStateless } from "../spec/revisions.js";
-import { when } from "./guard.js";
 import {
   declaredFeatures,
   embeddedAsks,

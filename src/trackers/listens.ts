@@ -1,12 +1,11 @@
 /** The subscriptions of 2026-07-28. Each lives on the record of its listen request. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
-import { notification, request, sentBy } from "../engine/trigger.js";
+import { notification, request, sentBy, when } from "../engine/trigger.js";
 import { keyAt } from "../json/key.js";
 import { asObject, isArray, type WireObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { RequestRecord, Session } from "../session/types.js";
 import { META } from "../spec/names.js";
-import { when } from "./guard.js";
 
 export const LISTEN = "subscriptions/listen";
 export const ACKNOWLEDGED = "notifications/subscriptions/acknowledged";

@@ -3,7 +3,7 @@
  * rounds belong to the capture and are found by what was called: method, name or URI, and arguments.
  */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
-import { request, result, sentBy } from "../engine/trigger.js";
+import { request, result, sentBy, when } from "../engine/trigger.js";
 import { textKey, type Key } from "../json/key.js";
 import { isWithin } from "../json/pointer.js";
 import { asObject, type WireObject } from "../json/value.js";
@@ -11,7 +11,6 @@ import type { Message } from "../session/subject.js";
 import type { Capture, RequestRecord } from "../session/types.js";
 import { sawAllBefore } from "./causality.js";
 import { fingerprint } from "./fingerprint.js";
-import { when } from "./guard.js";
 import { declaredFeatures, embeddedAsks, questionOf, type Question } from "./questions.js";
 import { RetiringTable } from "./retiring-table.js";
 

@@ -1,11 +1,10 @@
 /** Finds what a message says about tasks, in the shapes of 2025-11-25 and of the tasks extension. */
-import { notification, result, type Trigger } from "../engine/trigger.js";
+import { notification, result, when, type Trigger } from "../engine/trigger.js";
 import { asObject, asString, isArray, isObject, type WireObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { RequestRecord } from "../session/types.js";
 import { isStateless } from "../spec/revisions.js";
 import { fingerprint } from "./fingerprint.js";
-import { when } from "./guard.js";
 import { ELICITATION, SAMPLING } from "./questions.js";
 
 /** The methods that 2025-11-25 lets run as tasks. */

@@ -1,6 +1,6 @@
 /** The tasks of a session, on both sides, as their receivers have reported them. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
-import { notification, request, response, result } from "../engine/trigger.js";
+import { notification, request, response, result, when } from "../engine/trigger.js";
 import { keyAt, textKey, type Key } from "../json/key.js";
 import { asObject } from "../json/value.js";
 import type { Message } from "../session/subject.js";
@@ -9,7 +9,6 @@ import { ERROR_CODE } from "../spec/names.js";
 import { isStateless } from "../spec/revisions.js";
 import { peerOf, type Side } from "../spec/side.js";
 import { precedes } from "./causality.js";
-import { when } from "./guard.js";
 import { declaredFeatures, questionOf, requestedAsk, type Feature } from "./questions.js";
 import { RetiringTable } from "./retiring-table.js";
 import { noteInputsAnswered, noteInputsShown } from "./task-inputs.js";

@@ -1,13 +1,12 @@
 /** The ids of URL elicitations, by which a server later says that one is complete. */
 import { defineSlot, defineTracker } from "../engine/tracker.js";
-import { errorResponse, request, sentBy } from "../engine/trigger.js";
+import { errorResponse, request, sentBy, when } from "../engine/trigger.js";
 import { BoundedMap } from "../json/bounded-map.js";
 import { textKey } from "../json/key.js";
 import { asObject, asString, isArray } from "../json/value.js";
 import type { Message } from "../session/subject.js";
 import type { Capture, Session } from "../session/types.js";
 import { ERROR_CODE } from "../spec/names.js";
-import { when } from "./guard.js";
 import { ELICITATION } from "./questions.js";
 
 /** A server need never say that an elicitation is complete, so the oldest are dropped without a problem. */

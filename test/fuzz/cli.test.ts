@@ -15,7 +15,7 @@ test.each([
   [["fuzz", "--runs", "0", ...server()], "--runs must be a positive whole number"],
   [["fuzz", "--shard", "1/2", ...server()], "--shard needs --seed"],
   [["fuzz", "--seed", "1", "--shard", "3/2", ...server()], "--shard takes I/N"],
-  [["fuzz", "--output", FIXTURE, ...server()], "is not a folder"],
+  [["fuzz", "--output", FIXTURE, ...server()], "a file of that name is in the way"],
   [["replay", ...server()], "Name a capture"],
 ])("%j is a wrong call", (args, message) => {
   expect(cli(args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(message) });

@@ -105,7 +105,8 @@ describe("a HAR", () => {
 
   test("without its response bodies makes no error, and says what it lacks", async () => {
     const report = await checkText(har(FAULTY.filter(({ from, message }) => from === "client" || !message)));
-    expect(report).toMatchObject({ verdict: "pass", notes: [expect.stringContaining("HTTP bodies")] });
+    expect(report.verdict).toBe("pass");
+    expect(report.notes).toContainEqual(expect.stringContaining("HTTP bodies"));
   });
 });
 

@@ -157,6 +157,14 @@ describe("bare JSON", () => {
     expect(senders(await read(halfOf("client", events)))).toBe("ccccc");
   });
 
+  test.each([{ content: [] }, {}])(
+    "keeps the answer %j in a server's half with the server",
+    async (answer) => {
+      const events = [...handshake(), server(request(2, "roots/list")), server(result(2, answer))];
+      expect(senders(await read(halfOf("server", events)))).toBe("sss");
+    },
+  );
+
   test("tells a batch on its line from an array that is the whole file", async () => {
     const batch = `${json([ping(1), ping(2)])}\n`;
     expect(await read(batch)).toMatchObject({ format: "json-array", events: { length: 2 } });

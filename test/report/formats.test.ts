@@ -21,7 +21,7 @@ const reportOf = (events, path = "run.jsonl", options = {}) =>
   createReport([{ path, format: "transcript", sha256: null, ...judge(events, options) }], options);
 const badList = (id) => [
   client(request(id, "tools/list")),
-  server(result(id, { tools: [{ name: "add", inputSchema: null }] })),
+  server(result(id, { tools: [{ name: "add", title: null, inputSchema: { type: "object" } }] })),
 ];
 const failing = reportOf([...handshake(), ...badList(2), ...badList(3)]);
 
@@ -29,13 +29,13 @@ test("a text finding says where, who, what, and how to fix it, and groups its re
   expect(render("text", failing)).toBe(`FAIL run.jsonl (transcript, 7 messages, 2 pending)
   session: 2025-11-25 over stdio, example-client 1.0.0 → example-server 1.0.0
 
-run.jsonl:5: error [server] The server's tools/list result has a wrong result.tools[0].inputSchema. (result-matches-method)
-  | {"id":2,"result":{"tools":[{"name":"add","inputSchema":null}]}}
-  |                                                        ^^^^
-  expected: an object with "type"
+run.jsonl:5: error [server] The server's tools/list result has a wrong result.tools[0].title. (result-matches-method)
+  | {"id":2,"result":{"tools":[{"name":"add","title":null,…}]}}
+  |                                                  ^^^^
+  expected: a string
   got:      null
   see:      line 4
-  fix:      Make result.tools[0].inputSchema an object with "type"; if it is optional, leave it out and do not send null.
+  fix:      Make result.tools[0].title a string; if it is optional, leave it out and do not send null.
   spec:     https://modelcontextprotocol.io/specification/2025-11-25/schema#listtoolsresult
   repeats:  2 times; also at line 7
 
@@ -80,7 +80,7 @@ describe("SARIF", () => {
 
 test("an annotation has its file and line, and a job summary stays under 1 MiB", () => {
   expect(render("github", failing)).toMatch(
-    /^::error file=run.jsonl,line=5,title=result-matches-method \(server\)::The server's.*%0Aexpected: an object/,
+    /^::error file=run.jsonl,line=5,title=result-matches-method \(server\)::The server's.*%0Aexpected: a string/,
   );
   const summary = render("markdown", createReport(Array(5000).fill(failing.files[0]), {}));
   expect(Buffer.byteLength(summary)).toBeLessThan(2 ** 20);

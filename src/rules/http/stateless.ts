@@ -7,6 +7,7 @@ import type { Exchange } from "../../session/types.js";
 import { HEADER, isSuccess, MEDIA_TYPE, mediaTypeOf } from "../../spec/headers.js";
 import { ERROR_CODE, META } from "../../spec/names.js";
 import { LACKING } from "../../trace/evidence.js";
+import { acceptedHandshake, eraTracker, refusedHandshake } from "../../trackers/eras.js";
 import { httpEras, statelessOnlyAt } from "../../trackers/http-eras.js";
 import { comesFirst, failStatus, headerPointer, refusedEarlier } from "./heads.js";
 import { headerFault } from "./mirroring.js";
@@ -132,18 +133,24 @@ const statelessRefusesGet = defineRule({
   fix: "Answer GET and DELETE on the MCP endpoint with status 405.",
   on: [httpResponse],
   transports: ["http"],
-  uses: [httpEras],
+  uses: [httpEras, eraTracker],
   check({ exchange, response: { status }, session }) {
-    const { method } = exchange.request;
+    const { method, url } = exchange.request;
     if (method !== "GET" && method !== "DELETE") return noSubject;
     if (status === 405) return pass;
     if (comesFirst(status)) return refusedEarlier;
     const related = statelessOnlyAt(session);
-    if (related === undefined) return undecided("the server may also serve a handshake revision");
+    const { capture } = session;
+    if (acceptedHandshake(capture, url)) return noSubject;
+    // The official servers of both eras list only stateless versions. A driver's own GET is no news of harm.
+    const isProven = refusedHandshake(capture, url) !== undefined;
+    if (related === undefined || (!isProven && capture.evidence.live))
+      return undecided("the server may also serve a handshake revision");
     return failStatus(status, {
       message: `The server lists only stateless versions, but answered a ${method} with status ${status}.`,
       expected: "status 405",
       related,
+      doubt: isProven ? undefined : "it may serve a handshake revision that it does not list",
     });
   },
 });

@@ -31,7 +31,9 @@ const streamIsPrimed = defineRule({
   check(subject) {
     const { exchange, form, event } = subject;
     if (exchange === undefined || legOf(exchange)?.started || !isRequestStream(exchange)) return noSubject;
-    if (form === "empty") return event.sse?.id ? pass : noSubject;
+    // The Go SDK gives its priming event a name, which the text does not rule out.
+    if (form === "empty" || (form === "aside" && !event.raw && event.message === undefined))
+      return event.sse?.id ? pass : noSubject;
     if (!revisionIsAgreed(subject, exchange)) return noSubject;
     return fail({
       pointer: "/sse",

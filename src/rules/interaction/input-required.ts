@@ -1,11 +1,10 @@
 /** The server's part in an input-required round. */
 import { defineRule } from "../../engine/rule.js";
-import { response, result, sentBy } from "../../engine/trigger.js";
+import { response, result, sentBy, when } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { childPointer } from "../../json/pointer.js";
 import { asObject, isObject } from "../../json/value.js";
-import { when } from "../../trackers/guard.js";
 import { embeddedAsking } from "../../trackers/inputs.js";
 import { inputRequestsPointer, isInputMethod } from "../../trackers/questions.js";
 import {

@@ -1,13 +1,12 @@
 /** The `_meta` entry of 2025-11-25 that ties a message to its task. */
 import { defineRule } from "../../engine/rule.js";
-import { notification, request, result } from "../../engine/trigger.js";
+import { notification, request, result, when } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { asObject, asString, type WireObject } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { META } from "../../spec/names.js";
 import { SIDES } from "../../spec/side.js";
-import { when } from "../../trackers/guard.js";
 import { asksForTask, createsTask, namedTaskId, reportsIn } from "../../trackers/task-reports.js";
 import {
   knowsAllTasks,

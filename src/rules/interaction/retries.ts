@@ -1,6 +1,6 @@
 /** The client's part in an input-required round. */
 import { defineRule } from "../../engine/rule.js";
-import { request, sentBy } from "../../engine/trigger.js";
+import { request, sentBy, when } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { isExact, showKey } from "../../json/key.js";
@@ -8,7 +8,6 @@ import { childPointer } from "../../json/pointer.js";
 import { isObject } from "../../json/value.js";
 import type { Message } from "../../session/subject.js";
 import { checkInputResponse } from "../../spec/contracts/index.js";
-import { when } from "../../trackers/guard.js";
 import { answersOf, inputTrackers, retrying } from "../../trackers/inputs.js";
 import {
   isRetry,

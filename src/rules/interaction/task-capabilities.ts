@@ -1,6 +1,6 @@
 /** Who may ask for a task of 2025-11-25, by the capabilities and by each tool's `taskSupport`. */
 import { defineRule } from "../../engine/rule.js";
-import { request, response, result } from "../../engine/trigger.js";
+import { request, response, result, when } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided } from "../../engine/verdict.js";
 import { quote } from "../../json/describe.js";
 import { member } from "../../json/value.js";
@@ -9,7 +9,6 @@ import type { Message } from "../../session/subject.js";
 import { ERROR_CODE } from "../../spec/names.js";
 import { isStateless } from "../../spec/revisions.js";
 import { peerOf, SIDES } from "../../spec/side.js";
-import { when } from "../../trackers/guard.js";
 import { asksForTask, AUGMENTABLE, createsTask } from "../../trackers/task-reports.js";
 import { namedTask, taskTracker } from "../../trackers/tasks.js";
 import { toolInForce, toolTrackers } from "../../trackers/tools.js";

@@ -1,13 +1,12 @@
 /** The tasks extension of 2026-07-28 is used only where it is declared. */
 import { defineRule } from "../../engine/rule.js";
-import { notification, request, response, result, sentBy } from "../../engine/trigger.js";
+import { notification, request, response, result, sentBy, when } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor } from "../../engine/verdict.js";
 import { describe } from "../../json/describe.js";
 import { asObject, type WireObject } from "../../json/value.js";
 import { capabilitiesOf } from "../../session/capabilities.js";
 import type { Message } from "../../session/subject.js";
 import { ERROR_CODE, META, TASKS_EXTENSION } from "../../spec/names.js";
-import { when } from "../../trackers/guard.js";
 import { ACKNOWLEDGED, filterIn, LISTEN, subscriptionOf } from "../../trackers/listens.js";
 import { mayBeDeleted } from "../../trackers/task-record.js";
 import { taskCreation } from "../../trackers/task-reports.js";

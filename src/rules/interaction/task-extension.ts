@@ -1,12 +1,11 @@
 /** What the tasks extension of 2026-07-28 asks of a server, beyond what it shares with the older tasks. */
 import { defineRule } from "../../engine/rule.js";
-import { notification, response, result, sentBy } from "../../engine/trigger.js";
+import { notification, response, result, sentBy, when } from "../../engine/trigger.js";
 import { fail, noSubject, pass, undecided } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { childPointer } from "../../json/pointer.js";
 import { contractsOf } from "../../spec/contracts/index.js";
 import { ERROR_CODE } from "../../spec/names.js";
-import { when } from "../../trackers/guard.js";
 import { subscriptionOf } from "../../trackers/listens.js";
 import { mayBeDeleted } from "../../trackers/task-record.js";
 import { isTerminal, reportsIn } from "../../trackers/task-reports.js";

@@ -1,13 +1,12 @@
 /** What a receiver reports of its tasks, in 2025-11-25 and under the tasks extension. */
 import { defineRule } from "../../engine/rule.js";
-import { notification, result } from "../../engine/trigger.js";
+import { notification, result, when } from "../../engine/trigger.js";
 import { fail, noSubject, pass, passFor, undecided, type Verdict } from "../../engine/verdict.js";
 import { describe, quote } from "../../json/describe.js";
 import { showKey } from "../../json/key.js";
 import type { Message } from "../../session/subject.js";
 import { peerOf } from "../../spec/side.js";
 import { precedes, sawAllBefore } from "../../trackers/causality.js";
-import { when } from "../../trackers/guard.js";
 import {
   isTerminal,
   isUnderWay,

@@ -1,6 +1,6 @@
-/** Builds dist/: the command as one script with its compiled code, and the library in chunks that load on demand. */
+/** Builds dist/: the command as scripts with their compiled code, and the library in chunks that load on demand. */
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { relative } from "node:path";
 import { build, type BuildOptions, type Plugin } from "esbuild";
 import { buildPage } from "./build-page.js";
@@ -53,12 +53,14 @@ function buildLibrary() {
   });
 }
 
-/** The script is one function, which bin/load.js calls. A module that is imported lazily still runs lazily. */
-function buildCommand() {
-  return build({
+/** Each script is one function, which bin/load.js calls. A module that is imported lazily still runs lazily. */
+async function buildCommands() {
+  const built = await build({
     ...COMMON,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli.cjs",
+    entryPoints: { cli: "src/cli/main.ts", check: "src/cli/main-check.ts" },
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
+    write: false,
     format: "cjs",
     external: EXTERNAL,
     banner: {
@@ -69,23 +71,29 @@ function buildCommand() {
     supported: { "dynamic-import": false },
     plugins: [lazyStringWidth],
   });
+  for (const { path, text } of built.outputFiles) writeFileSync(path, asAscii(text));
+  return built;
 }
 
-/** Checks a few transcripts, so that the stored code includes the functions that `check` calls. */
-function cacheCode(): void {
+/** ASCII loads without being decoded. esbuild escapes all but regular expressions and comments. */
+function asAscii(code: string): string {
+  return code.replaceAll(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** Checks a few transcripts, so that the stored code includes the functions that judging calls. */
+function cacheCode(script: string): void {
   const program = `
-    const { main, saveCode } = require("./bin/load.js").loadCommand();
-    main(process.argv.slice(1)).then(() => { saveCode(); if (process.exitCode === 1) process.exitCode = 0; });`;
-  execFileSync(process.execPath, ["-e", program, "check", ...WARM_UP], {
+    const { main, saveCode } = require("./bin/load.js").loadScript(process.argv[1]);
+    main(process.argv.slice(2)).then(() => { saveCode(); if (process.exitCode === 1) process.exitCode = 0; });`;
+  execFileSync(process.execPath, ["-e", program, script, "check", ...WARM_UP], {
     stdio: ["ignore", "ignore", "inherit"],
   });
 }
 
 await compileContracts();
-if (existsSync("dist")) {
-  for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
-}
-const builds = await Promise.all([buildLibrary(), buildCommand()]);
+mkdirSync("dist", { recursive: true });
+for (const name of readdirSync("dist")) if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
+const builds = await Promise.all([buildLibrary(), buildCommands()]);
 await buildPage();
 writeNotices(
   builds
@@ -93,4 +101,5 @@ writeNotices(
     .filter((input) => !input.startsWith("lazy:")),
   "dist/THIRD-PARTY-NOTICES.txt",
 );
-cacheCode();
+cacheCode("cli");
+cacheCode("check");

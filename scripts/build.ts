@@ -77,7 +77,10 @@ async function buildCommands() {
 
 /** ASCII loads without being decoded. esbuild escapes all but regular expressions and comments. */
 function asAscii(code: string): string {
-  return code.replaceAll(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return code.replaceAll(
+    /[\x80-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Checks a few transcripts, so that the stored code includes the functions that judging calls. */

@@ -10,6 +10,16 @@ import { replay } from "./commands/replay.js";
 import { rules } from "./commands/rules.js";
 import { serve } from "./commands/serve.js";
 
-export const COMMANDS: readonly Command[] = [check, rules, record, probe, fuzz, replay, explain, learn, serve];
+export const COMMANDS: readonly Command[] = [
+  check,
+  rules,
+  record,
+  probe,
+  fuzz,
+  replay,
+  explain,
+  learn,
+  serve,
+];
 
 export const main = (words: readonly string[]): Promise<void> => runCommandLine(COMMANDS, words);

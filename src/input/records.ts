@@ -12,6 +12,8 @@ export interface RecordFormat {
   readonly wrappers: number;
   /** Returns what is wrong with the record, if anything. `repeated` points at repeated member names. */
   record(record: WireObject, line: Line, repeated: readonly string[] | undefined): string | undefined;
+  /** Reads a line of a common form by a faster way. False leaves the line to `record`. */
+  shortcut?(line: Line): boolean;
   /** Who sent the message of a line that cannot be read. */
   senderOf(members: Outline): Side | undefined;
   end?(): void;
@@ -56,6 +58,7 @@ export function recordReader(context: Context, format: RecordFormat): Reader {
       if (unfinished) reject(unfinished, "its JSON stops short (each record must stand on one line)");
       unfinished = undefined;
       if (line.state === "overlong") return skip(line, "maxMessageBytes");
+      if (started && format.shortcut?.(line)) return;
       const decoded = decodeJson(line.text, budgets, format.wrappers);
       if (decoded.status === "over-budget") return skip(line, decoded.budget);
       if (decoded.status === "not-json") return notJson(line);

@@ -43,6 +43,28 @@ describe("a transcript", () => {
     expect(problems.at(-1).message).toContain("500");
   });
 
+  test.each([
+    '{"jsonrpc":"2.0","id":9007199254740993,"method":"ping","params":{}}}',
+    '{"jsonrpc":"2.0","id":1,"id":2,"method":"ping"}}',
+    '{"jsonrpc":"2.0","method":"a"},"exchange":1,"sse":{"id":"7"}}',
+    '{"jsonrpc":"2.0","method":"a"},"message":{"jsonrpc":"2.0","method":"b"}}',
+    '{"jsonrpc":"2.0","method":"a"},"from":"server","other":{}}',
+    '{"jsonrpc":"2.0","method":"a"}}}',
+    '{"jsonrpc":"2.0","method":"a","params":{}}',
+  ])("reads a compact line as it reads a spaced one: %s", async (rest) => {
+    const readAfter = async (start) => {
+      const { events, problems, gaps } = await read(`${CLEAN}${start}${rest}\n${PING}`);
+      return {
+        events: events.map((event) => ({ ...event, size: 0, id: keyAt(event.message, "id") })),
+        problems,
+        gaps,
+      };
+    };
+    expect(await readAfter('{"from":"client","message":')).toEqual(
+      await readAfter('{"from": "client", "message": '),
+    );
+  });
+
   test("leaves out a last line that is cut off, with a note", async () => {
     const seen = await read(CLEAN + PING.slice(0, 40));
     expect(seen).toMatchObject({ events: (await read(CLEAN)).events, problems: [], gaps: [] });

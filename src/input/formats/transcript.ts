@@ -1,3 +1,4 @@
+import { decodeJson } from "../../json/decode.js";
 import { describe } from "../../json/describe.js";
 import { isObject, type WireObject } from "../../json/value.js";
 import type { Side } from "../../spec/side.js";
@@ -5,6 +6,7 @@ import type { TraceEvent } from "../../trace/event.js";
 import { FULL_EVIDENCE } from "../../trace/evidence.js";
 import type { Context, Format, Reader } from "../format.js";
 import { areHeaders, headersOf } from "../headers.js";
+import type { Line } from "../lines.js";
 import { eventProblem } from "../native-event.js";
 import { scalarOf } from "../outline.js";
 import { pointersUnder, recordReader } from "../records.js";
@@ -25,17 +27,24 @@ export const transcript: Format = {
 
 const PAYLOADS = ["message", "raw", "stderr", "http", "close"];
 
+/** The start of an event whose second member is its message. Both sides have names of one length. */
+const PLAIN_START = /^\{"from":"(?:client|server)","message":\{/;
+const SIDE_AT = '{"from":"'.length;
+const MESSAGE_AT = '{"from":"client","message":'.length;
+
 function asSide(value: unknown): Side | undefined {
   return value === "client" || value === "server" ? value : undefined;
 }
 
 function open(context: Context): Reader {
-  const { sink } = context;
+  const { sink, budgets } = context;
   /** Recordings that follow one another in a file must not share connections or exchange numbers. */
   let recording = 0;
   let exchangeOffset = 0;
   let highestExchange = 0;
   let readable = true;
+  /** A failed parse is slow, so one ends the shortcut. */
+  let mayBePlain = true;
 
   function begin(header: WireObject, line: number): string | undefined {
     recording++;
@@ -61,8 +70,20 @@ function open(context: Context): Reader {
     }
   }
 
+  /** If the rest of the line is one value, the event has no third member and only its message needs parsing. */
+  function readPlain({ text, number, invalidUtf8 }: Line): boolean {
+    if (!mayBePlain || recording !== 1 || !readable || invalidUtf8) return false;
+    if (!text.endsWith("}}") || !PLAIN_START.test(text)) return false;
+    const decoded = decodeJson(text.slice(MESSAGE_AT, -1), budgets);
+    if (decoded.status !== "ok" || decoded.repeatedMembers) return (mayBePlain = false);
+    const from = text[SIDE_AT] === "c" ? "client" : "server";
+    sink.event({ from, message: decoded.value, line: number, size: text.length });
+    return true;
+  }
+
   return recordReader(context, {
     wrappers: 1,
+    shortcut: readPlain,
     senderOf: (members) => asSide(scalarOf(members.get("from"))),
     record(record, line, repeated) {
       if (record.from === undefined && record.transcript !== undefined) return begin(record, line.number);

@@ -1,5 +1,5 @@
 /** Pairs a response with its request, checks it against that request's contract, and only then consumes it. */
-import { keyAt, type Key } from "../json/key.js";
+import { isExact, keyAt, type Key } from "../json/key.js";
 import { asObject, type WireObject } from "../json/value.js";
 import { contractsOf } from "../spec/contracts/index.js";
 import type { ContractFault } from "../spec/contracts/types.js";
@@ -11,7 +11,7 @@ import { envelopeFaults, SOUND } from "./envelope.js";
 import { learnFromResponse, taskMethodOf } from "./learn.js";
 import { contractFor, provable } from "./methods.js";
 import type { RequestEntry } from "./requests.js";
-import { ASSUMED, visible, type Place, type Terms } from "./state.js";
+import { ASSUMED, visible, type Place, type SideState, type Terms } from "./state.js";
 import type { Judge, Message } from "./subject.js";
 import {
   ambientTerms,
@@ -25,6 +25,7 @@ import {
 type Kind = "result" | "error";
 
 const NO_PARAMS: WireObject = {};
+const MOST_LOOKED_AT = 100;
 
 export function routeResponse(
   value: WireObject,
@@ -189,7 +190,17 @@ function takeExcuse(
   const peer = session.side(peerOf(event.from));
   if (id !== undefined) return id === peer.strayId || (peer.garbled && peer.ids.has(id) !== true);
   if (kind === "error" && event.from === "server" && (exchange?.response?.status ?? 0) >= 400) return true;
-  if (peer.unreadable === 0) return false;
+  if (peer.unreadable === 0) return kind === "error" && awaitsAnswerToLargeId(peer);
   peer.unreadable--;
   return true;
+}
+
+/** JSON does not promise to carry an integer beyond 2^53, so its receiver may refuse it as an unreadable id. */
+function awaitsAnswerToLargeId({ unsettled }: SideState): boolean {
+  let looked = 0;
+  for (const { id, state } of unsettled?.values() ?? []) {
+    if (state === "open" && (typeof id === "bigint" || !isExact(id))) return true;
+    if (++looked === MOST_LOOKED_AT) break;
+  }
+  return false;
 }

@@ -22,12 +22,16 @@ const EXCEPTION = /^\s*(?:Uncaught )?(?:[\w.]*(?:Error|Exception)\b(?: \[\w+\])?
 /** These wait for something other than the server's own work, so they may stay open for any time. */
 const LASTING: ReadonlySet<string> = new Set(["subscriptions/listen", "tasks/result"]);
 
+const MOST_LOOKED_AT = 100;
+
 export const vitals = defineSlot<Session, Vitals>("session", () => ({
   answeredUpTo: 0,
   answeredBatch: 0,
   refusedAt: 0,
   lastError: undefined,
 }));
+/** The server did answer it, but under an id that it had rounded, retyped or been unable to read. */
+const misnamed = defineSlot<RequestRecord, true>("request", () => true);
 const answered = defineSlot<Capture, true>("capture", () => true);
 const resumable = defineSlot<Exchange, true>("exchange", () => true);
 
@@ -57,6 +61,7 @@ export function owedRequests({ session, exchange }: Subject): RequestRecord[] {
     exchange && session.transport === "http" ? exchange.requests : session.openRequests("client");
   return [...requests]
     .filter((each) => each.state === "open" && each.valid && !LASTING.has(each.method) && !isPremature(each))
+    .filter((each) => !misnamed.peek(each))
     .sort((a, b) => a.line - b.line);
 }
 
@@ -66,14 +71,25 @@ export function topicOf({ method, params }: RequestRecord): string {
   return shorten(name === undefined ? method : `${method} ${name}`);
 }
 
+function noteMisnamed({ session, id, kind }: Message): void {
+  const isMeant = ({ id: sent }: RequestRecord): boolean =>
+    id === undefined ? kind === "error" && typeof sent === "bigint" : Number(sent) === Number(id);
+  let looked = 0;
+  for (const open of session.openRequests("client")) {
+    if (open.state === "open" && isMeant(open) && !misnamed.peek(open)) return void misnamed.of(open);
+    if (++looked === MOST_LOOKED_AT) return;
+  }
+}
+
 export const vitalTrackers: readonly Tracker[] = [
   defineTracker<Message>({
     on: [{ ...sentBy("server", response()), when: isLive }],
-    update({ session, request, kind, id, line }) {
+    update(message) {
+      const { session, request, kind, id, line } = message;
       answered.of(session.capture);
       const state = vitals.of(session);
       if (kind === "error" && id === undefined) state.refusedAt = line;
-      if (!request) return;
+      if (!request) return noteMisnamed(message);
       state.answeredUpTo = Math.max(state.answeredUpTo, request.line);
       if (request.inBatch) state.answeredBatch = Math.max(state.answeredBatch, request.line);
     },

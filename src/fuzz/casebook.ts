@@ -76,8 +76,8 @@ export class Casebook {
       const asked = ({ line }: Finding): number => exhibit.requestLines.get(line) ?? line;
       for (const other of exhibit.result.findings)
         if (asked(other) === asked(exhibit.finding)) this.#families.add(familyOf(other));
-      if (exhibit.script && exhibit.result.findings.some(isOutage))
-        this.#causes.add(kinOf(triggerOf(exhibit.script)));
+      const outage = exhibit.result.findings.find(isOutage);
+      if (exhibit.script && outage) this.#causes.add(causeOf(outage, kinOf(triggerOf(exhibit.script))));
       this.#file(exhibit, run);
     };
     if (this.#fails(finding)) await work();
@@ -87,15 +87,15 @@ export class Casebook {
   async #reviewOutage(trial: Trial, finding: Finding, run: number): Promise<void> {
     const suspect = culpritOf(trial, finding)?.step;
     // A silence is found on the line of its request, so its trigger needs no search.
-    const isRepeat =
-      !isCrash(finding) && suspect !== undefined && kinOf(suspect) !== "" && this.#causes.has(kinOf(suspect));
+    const kin = kinOf(suspect);
+    const isRepeat = !isCrash(finding) && kin !== "" && this.#causes.has(causeOf(finding, kin));
     if (isRepeat || !this.#hasRoomFor(finding)) return this.#setBack(suspect);
     const exhibit = await this.#investigate(trial, finding);
     if (!exhibit) return;
     const trigger =
       exhibit.script && exhibit.standing === "confirmed" ? triggerOf(exhibit.script) : undefined;
     if (this.#isKnown(exhibit)) return this.#setBack(trigger);
-    for (const cause of causesOf(exhibit)) this.#causes.add(cause);
+    this.#causes.add(causeOf(exhibit.finding, originOf(exhibit)));
     this.knowsSilence ||= !isCrash(finding) && finding.severity === "error";
     this.#avoid(trigger);
     this.#file(exhibit, run);
@@ -115,7 +115,7 @@ export class Casebook {
   }
 
   #isKnown(exhibit: Exhibit): boolean {
-    return isOutage(exhibit.finding) && causesOf(exhibit).some((cause) => this.#causes.has(cause));
+    return isOutage(exhibit.finding) && this.#causes.has(causeOf(exhibit.finding, originOf(exhibit)));
   }
 
   #file(exhibit: Exhibit, run: number): void {
@@ -159,10 +159,15 @@ export class Casebook {
   }
 }
 
+/** A warning does not stand for an error of its kind: silence on a huge id is not silence on the id 0. */
+function causeOf({ severity }: Finding, origin: string): string {
+  return `${severity} ${origin}`;
+}
+
 /** An exception names a crash better than its trigger does, but a reader has a new one for each bad line. */
-function causesOf({ finding, script, standing }: Exhibit): string[] {
+function originOf({ finding, script, standing }: Exhibit): string {
   const trigger = script && triggerOf(script);
-  if (trigger?.kind === "bytes" || (trigger?.kind === "request" && trigger.flaw)) return ["unreadable"];
-  if (isCrash(finding) && finding.message.includes("after it wrote")) return [finding.key];
-  return [script && standing === "confirmed" ? kinOf(trigger) : familyOf(finding)];
+  if (trigger?.kind === "bytes" || (trigger?.kind === "request" && trigger.flaw)) return "unreadable";
+  if (isCrash(finding) && finding.message.includes("after it wrote")) return finding.key;
+  return script && standing === "confirmed" ? kinOf(trigger) : familyOf(finding);
 }

@@ -14,7 +14,7 @@ import type { Flaw, Framing } from "./play/wording.js";
 export const LARGE = 32_768;
 
 /** What the player adds to the params from earlier replies. Without it, the step is left out. */
-export type Fill = "next-cursor" | "same-cursor" | "task" | "task-inputs" | "task-filter";
+export type Fill = "next-cursor" | "same-cursor" | "task" | "task-inputs" | "task-filter" | "handles";
 
 export interface RequestStep {
   readonly kind: "request";

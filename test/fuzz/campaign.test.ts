@@ -39,6 +39,15 @@ describe("faults", () => {
     });
   });
 
+  test("does not take a lost id for the warning about ids beyond 2^53", async () => {
+    const { files } = await fuzz(fixture("large-id", "spaced-id"), {
+      timeoutMs: 1000,
+      runs: 30,
+    });
+    const lost = files.flatMap(({ findings }) => findings).filter(({ rule }) => rule === "request-answered");
+    expect(lost.map(({ severity }) => severity)).toEqual(["warning", "error"]);
+  });
+
   test("calls a fault flaky when it does not come again", async () => {
     const { faults, files } = await fuzz(fixture(`once=${join(scratch(), "mark")}`), { maxFaults: 1 });
     expect(faults.map(({ standing }) => standing)).toEqual(["flaky"]);

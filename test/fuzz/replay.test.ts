@@ -95,7 +95,7 @@ test.each([
   expect((await replay(saved(events), target)).verdict).toBe("incomplete");
 });
 
-test("renames states, input keys and task ids, but nothing in the arguments", () => {
+test("renames states, input keys and task ids, but not where an argument has such a name", () => {
   const renaming = new Renaming();
   renaming.learn(
     { requestState: "a", inputRequests: { a: {} }, task: { taskId: "a" } },

@@ -5,6 +5,7 @@ import { request } from "../../src/fuzz/script.js";
 import { smallerArguments } from "../../src/fuzz/simpler.js";
 import { arbitraryOf } from "../../src/fuzz/values/arbitrary.js";
 import { edgesOf } from "../../src/fuzz/values/edges.js";
+import { pairsOf } from "../../src/fuzz/values/pairs.js";
 import { shapesOf } from "../../src/fuzz/values/shape.js";
 import { DEFAULT_BUDGETS } from "../../src/json/budgets.js";
 import { prepareSchema } from "../../src/schema/index.js";
@@ -27,11 +28,36 @@ test.each([
   ],
   [{ enum: ["a", "b", "c"] }, ["a", "b", "c", "other"]],
   [{ type: ["boolean", "null"] }, [true, false, null]],
+  [{ type: "array", items: { type: "number" } }, [[Number.MAX_VALUE, Number.MAX_VALUE]]],
+  [{ type: "string", format: "date" }, ["2024-02-29", "9999-12-31"]],
+  [{ type: "object", additionalProperties: { type: "boolean" } }, [{}, { "": false }, { key: true }]],
   [{ oneOf: [{ const: 1 }, { $ref: "#/$defs/two" }] }, [1, 2]],
 ])("reaches each bound and branch of %j", (schema, wanted) => {
   expect(valuesOf("value", schema, "", { $defs: { two: { const: 2 } } })).toEqual(
     expect.arrayContaining(wanted),
   );
+});
+
+test("pairs take two extremes at once, and leave waits and addresses alone", () => {
+  const properties = {
+    a: { type: "number" },
+    b: { type: "number" },
+    order: { enum: ["up", "down"] },
+    items: { type: "array", items: { const: 1 } },
+    delayMs: { type: "integer" },
+    url: { type: "string" },
+  };
+  const pairs = pairsOf(shapesOf({ type: "object", properties, required: ["url"] }));
+  const rest = { delayMs: 1, url: "https://example.invalid/" };
+  expect(pairs).toContainEqual({ ...rest, a: Number.MAX_VALUE, b: Number.MAX_VALUE });
+  expect(pairs).toContainEqual({ ...rest, order: "down", items: [] });
+  for (const pair of pairs) expect(pair).toMatchObject(rest);
+});
+
+test("a schema that refers to itself is followed down many levels", () => {
+  const shapes = shapesOf(holding("children", { type: "array", items: { $ref: "#" } }));
+  const depthOf = (node) => (node?.children?.[0] ? 1 + depthOf(node.children[0]) : 0);
+  expect(Math.max(...edgesOf(shapes).map(depthOf))).toBeGreaterThanOrEqual(12);
 });
 
 test("random values fit their schema", () => {

@@ -1,7 +1,8 @@
 /** What one session has used and been given, from which a script's roles are filled. */
 import type { Key } from "../../json/key.js";
 import { asObject, asString, member, type WireObject } from "../../json/value.js";
-import type { Invocation, RequestStep } from "../script.js";
+import { handlesFor, handlesIn, type Handles } from "../handles.js";
+import type { RequestStep } from "../script.js";
 
 const AT_WORK: readonly unknown[] = ["working", "input_required"];
 
@@ -12,6 +13,8 @@ export class Memory {
   readonly #cursors = new Map<string, { sent: unknown; next: string | undefined }>();
   /** The task of the latest tool call, as last seen. */
   #task: WireObject | undefined;
+  /** Those of the latest tool that gave any. */
+  #handles: Handles = new Map();
   /** The id 1 belongs to the opening. */
   #lastId = 1;
 
@@ -39,7 +42,7 @@ export class Memory {
 
   /** The members that a step's role stands for; undefined when the session has no such thing. */
   filling(
-    { method, fill }: RequestStep,
+    { method, params, fill }: RequestStep,
     answer: (inputRequests: unknown) => WireObject,
   ): WireObject | undefined {
     if (fill === undefined) return {};
@@ -49,6 +52,10 @@ export class Memory {
       // A cursor that does not advance has been seen once, which is enough.
       return cursor === undefined || (fill === "next-cursor" && next === sent) ? undefined : { cursor };
     }
+    if (fill === "handles") {
+      const given = handlesFor(params?.arguments, this.#handles);
+      return given && { arguments: { ...asObject(params?.arguments), ...given } };
+    }
     const { taskId, inputRequests } = this.#task ?? {};
     if (typeof taskId !== "string") return undefined;
     if (fill === "task-filter") return { notifications: { taskIds: [taskId] } };
@@ -56,11 +63,14 @@ export class Memory {
     return inputRequests === undefined ? undefined : { taskId, inputResponses: answer(inputRequests) };
   }
 
-  learn({ method, params }: Invocation, result: WireObject | undefined): void {
+  learn({ method, params, fill }: RequestStep, result: WireObject | undefined): void {
     if (method.endsWith("/list")) {
       this.#cursors.set(method, { sent: params?.cursor, next: asString(result?.nextCursor) });
     } else if (method === "tools/call") {
       this.#task = result?.resultType === "task" ? result : asObject(member(result, "task"));
+      const handles = handlesIn(result);
+      // A call that was given a handle may return another, but the scene goes on with the first.
+      if (fill !== "handles" && handles.size > 0) this.#handles = handles;
     } else if (result && this.#task && params?.taskId === this.#task.taskId) {
       this.#task = "status" in result ? result : { ...this.#task, inputRequests: undefined };
     }

@@ -3,7 +3,7 @@ import { encodeJson } from "../../drive/encode.js";
 import type { WireObject } from "../../json/value.js";
 
 /** All of them are legal. `joined` shares a write with the next message, and `split` takes several. */
-export const FRAMINGS = ["split", "joined", "spaced", "escaped", "reordered"] as const;
+export const FRAMINGS = ["split", "joined", "spaced", "escaped", "reordered", "crlf"] as const;
 export type Framing = (typeof FRAMINGS)[number];
 
 const CHANGES = {
@@ -35,6 +35,7 @@ export function wordingOf(message: WireObject, framing: Framing | undefined, fla
     framing === "reordered" ? Object.fromEntries(Object.entries(changed).reverse()) : changed,
   );
   if (framing === "spaced") return ` {\t${text.slice(1, -1)} } `;
+  if (framing === "crlf") return `${text}\r`;
   if (framing !== "escaped") return text;
   return text.replace(
     /[/\u007f-\uffff]/g,

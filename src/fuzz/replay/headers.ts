@@ -3,7 +3,7 @@ import type { HeaderChanges } from "../../drive/link.js";
 import { isSendable, mirroredHeaders } from "../../drive/mirror.js";
 import type { DriveEvent } from "../../drive/tape.js";
 import { asObject, asString, member } from "../../json/value.js";
-import { encodeHeaderValue, HEADER, mirroredName } from "../../spec/headers.js";
+import { HEADER } from "../../spec/headers.js";
 import type { Headers } from "../../trace/event.js";
 import { REDACTED } from "../../trace/secrets.js";
 import type { Recording } from "./recording.js";
@@ -50,15 +50,18 @@ export class HeaderMapping {
   }
 
   /** The recorded headers, right or wrong, with the live server's ids. One that was missing stays so. */
-  literal(headers: Headers, recorded: unknown, sent: unknown): HeaderChanges {
+  literal(headers: Headers, recorded: unknown, sent: unknown, inputSchema: unknown): HeaderChanges {
     const kept = Object.entries(headers)
       .filter(([name, value]) => REPLAYED.test(name) && !value.includes(REDACTED) && isSendable(name, value))
       .map(([name, value]) => [name, this.#liveValue(name, value)] as const);
-    const [before, now] = [recorded, sent].map(nameHeaderOf);
+    const before = derivedHeaders(recorded, inputSchema);
+    const mirrors = Object.entries(derivedHeaders(sent, inputSchema)).filter(
+      ([name, value]) => value !== before[name] && headers[name] === before[name],
+    );
     return {
       ...Object.fromEntries(ALWAYS_SENT.map((name) => [name, undefined])),
       ...Object.fromEntries(kept),
-      ...(before !== now && headers[HEADER.name] === before && { [HEADER.name]: now }),
+      ...Object.fromEntries(mirrors),
     };
   }
 
@@ -76,9 +79,4 @@ export function derivedHeaders(message: unknown, inputSchema: unknown): HeaderCh
   return method === undefined
     ? {}
     : mirroredHeaders(method, asObject(member(message, "params")), inputSchema);
-}
-
-function nameHeaderOf(message: unknown): string | undefined {
-  const name = mirroredName(asString(member(message, "method")) ?? "", member(message, "params"));
-  return name === undefined ? undefined : encodeHeaderValue(name);
 }

@@ -103,7 +103,7 @@ export class Replayer {
     const head = hasHeaders ? this.#recording.heads.get(event.exchange ?? NaN) : undefined;
     const schema = lane.inputSchemas.get(member(member(renamed, "params"), "name"));
     const mirrors = isStateless(client.revision) ? derivedHeaders(renamed, schema) : {};
-    const headers = head ? this.#headers.literal(head.headers, recorded, renamed) : mirrors;
+    const headers = head ? this.#headers.literal(head.headers, recorded, renamed, schema) : mirrors;
     const isCancellation = member(recorded, "method") === "notifications/cancelled";
     const cancelled = isCancellation ? keyAt(asObject(member(recorded, "params")), "requestId") : undefined;
     lane.forget(cancelled);

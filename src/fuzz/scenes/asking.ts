@@ -1,4 +1,4 @@
-/** For a call that was seen to ask the client for something: every answer, and every capability left out. */
+/** For a request that was seen to ask the client for something: every answer, and every capability left out. */
 import { stockCapabilities } from "../../drive/answers.js";
 import type { WireObject } from "../../json/value.js";
 import { META } from "../../spec/names.js";
@@ -7,7 +7,6 @@ import type { Catalogue } from "../catalogue.js";
 import { LEGAL_STYLES } from "../play/answers.js";
 import { followUp, withMeta, type RequestStep } from "../script.js";
 import { CANCEL, pause, scene, type Scene } from "./scene.js";
-import type { Calls } from "./tools.js";
 
 /** What a client may declare short of everything. */
 export function lesserCapabilities(revision: Revision): WireObject[] {
@@ -25,7 +24,7 @@ export function withCapabilities(step: RequestStep, capabilities: WireObject): R
   return withMeta(step, { [META.clientCapabilities]: capabilities });
 }
 
-export function askingScenes({ revision }: Catalogue, { name }: Calls, seen: RequestStep): Scene[] {
+export function askingScenes({ revision }: Catalogue, name: string, seen: RequestStep): Scene[] {
   const check = followUp(revision);
   const stateless = isStateless(revision);
   const answered = [

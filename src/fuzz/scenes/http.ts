@@ -77,6 +77,14 @@ export function httpScenes(catalogue: Catalogue, samples: readonly RequestStep[]
       scene(`resume ${index} after its end`, [step, http("resume"), check]),
       scene(`resume ${index} beside another`, [{ ...step, pipelined: true }, step, http("resume"), check]),
       scene(`drop ${index}`, [{ ...step, pipelined: true }, pause(25, "news"), http("drop"), check]),
+      scene(`drop and resume ${index}`, [
+        { ...step, pipelined: true },
+        pause(25, "news"),
+        http("drop"),
+        http("resume"),
+        check,
+      ]),
+      scene(`a second stream for ${index}`, [http("get"), step, pause(10), check], "wrong"),
     ]),
     scene("use an ended session", [http("delete"), wrongly(check), http("get"), http("delete")], "final"),
   ];

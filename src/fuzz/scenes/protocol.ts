@@ -120,6 +120,7 @@ function levelScenes(catalogue: Catalogue): Scene[] {
       : request("logging/setLevel", { level });
   return [
     scene("every log level", LOG_LEVELS.toReversed().map(at)),
+    scene("a log level twice", ["error", "error", "debug", "debug"].map(at)),
     ...["warn", ""].map((level) =>
       scene(
         `log level "${level}"`,

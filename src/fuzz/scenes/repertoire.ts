@@ -1,8 +1,10 @@
 /** All the scenes for one revision. It starts from what the server lists, and grows with what the server does. */
+import { resultOf } from "../../drive/reply.js";
 import { isStateless } from "../../spec/revisions.js";
 import { allPages, declares, LISTS, type Catalogue } from "../catalogue.js";
+import { handlesIn } from "../handles.js";
 import type { Played } from "../play/player.js";
-import { request, type RequestStep, type Step } from "../script.js";
+import { request, topicOf, type RequestStep, type Step } from "../script.js";
 import { askingScenes } from "./asking.js";
 import { contentScenes } from "./content.js";
 import { httpScenes } from "./http.js";
@@ -12,6 +14,7 @@ import type { Scene } from "./scene.js";
 import { notifyingScenes, subscriptionScenes } from "./subscriptions.js";
 import { taskScenes } from "./tasks.js";
 import { callsOf, loggingScenes, progressScenes, toolScenes, type Calls } from "./tools.js";
+import { handleScenes, workflowScenes } from "./workflows.js";
 
 const ASKS: ReadonlySet<string> = new Set([
   "sampling/createMessage",
@@ -19,13 +22,14 @@ const ASKS: ReadonlySet<string> = new Set([
   "roots/list",
   "input_required",
 ]);
+const MAY_ASK: ReadonlySet<string> = new Set(["prompts/get", "resources/read"]);
 
 export class Repertoire {
   readonly catalogue: Catalogue;
   /** The judge needs a tool's definition to check a call of it, so each session starts with this. */
   readonly listing: readonly Step[];
   readonly scenes = new Map<string, Scene>();
-  /** By tool: a call that made the server ask the client for something. */
+  /** By tool, prompt or method: a request that made the server ask the client for something. */
   readonly askers = new Map<string, RequestStep>();
   readonly #calls: ReadonlyMap<unknown, Calls>;
   readonly #changesTools = new Set<unknown>();
@@ -50,6 +54,7 @@ export class Repertoire {
     this.#add([
       ...calls.flatMap((each) => toolScenes(catalogue, each)),
       ...calls.flatMap((each) => (each.takesTask ? taskScenes(catalogue, each, each.plain) : [])),
+      ...workflowScenes(calls),
       ...contentScenes(catalogue),
       ...subscriptionScenes(catalogue),
       ...protocolScenes(catalogue, samples),
@@ -63,12 +68,17 @@ export class Repertoire {
     return steps.some((step) => step.kind === "request" && this.#changesTools.has(step.params?.name));
   }
 
-  /** Adds scenes for what a tool was seen to do: ask, log, report progress, notify or make a task. */
-  learn({ step, signs }: Played): void {
-    if (step.kind !== "request" || step.method !== "tools/call" || step.wrong) return;
-    const calls = this.#calls.get(step.params?.name);
-    if (!calls) return;
+  /** Adds scenes for what a tool was seen to do: ask, log, report progress, notify, make a task or give a handle. */
+  learn({ step, signs, reply }: Played): void {
+    if (step.kind !== "request" || step.wrong) return;
     const seen = request(step.method, { ...step.params, _meta: undefined });
+    const calls = step.method === "tools/call" ? this.#calls.get(step.params?.name) : undefined;
+    if (!calls) return this.#learnOfContent(seen, signs);
+    const handles = handlesIn(reply && resultOf(reply));
+    if (handles.size > 0 && !step.fill && !this.#learned.has(`${calls.name} handles`)) {
+      this.#learned.add(`${calls.name} handles`);
+      this.#add(handleScenes(calls.name, seen, handles, [...this.#calls.values()]));
+    }
     for (const sign of signs) {
       const lesson = `${calls.name} ${sign}`;
       if (this.#learned.has(lesson)) continue;
@@ -80,9 +90,18 @@ export class Repertoire {
     }
   }
 
+  /** A prompt or a resource may ask for input too. */
+  #learnOfContent(seen: RequestStep, signs: ReadonlySet<string>): void {
+    const topic = topicOf(seen);
+    if (!MAY_ASK.has(seen.method) || this.askers.has(topic) || ![...signs].some((sign) => ASKS.has(sign)))
+      return;
+    this.askers.set(topic, seen);
+    this.#add(askingScenes(this.catalogue, topic, seen));
+  }
+
   #scenesFor(sign: string, calls: Calls, seen: RequestStep): Scene[] {
     const { catalogue } = this;
-    if (ASKS.has(sign)) return askingScenes(catalogue, calls, seen);
+    if (ASKS.has(sign)) return askingScenes(catalogue, calls.name, seen);
     if (sign === "notifications/progress") return progressScenes(catalogue, calls, seen);
     if (sign === "notifications/message") return loggingScenes(catalogue, calls, seen);
     if (sign === "task" && isStateless(catalogue.revision)) return taskScenes(catalogue, calls, seen);

@@ -6,17 +6,24 @@ import { inRange, isStateless } from "../../spec/revisions.js";
 import { declares, type Catalogue, type Item } from "../catalogue.js";
 import { followUp, request, withMeta, type RequestStep } from "../script.js";
 import { arbitraryOf } from "../values/arbitrary.js";
-import { edgesOf } from "../values/edges.js";
+import { edgesOf, withOptionals } from "../values/edges.js";
+import { pairsOf } from "../values/pairs.js";
 import { TOKENS } from "../values/samples.js";
 import { shapesOf } from "../values/shape.js";
 import { CANCEL, pause, scene, type Scene } from "./scene.js";
 import { watchAll } from "./subscriptions.js";
 
+const PAIRS_IN_SCENE = 4;
+const MANY_CALLS = 16;
+
 /** The calls that can be made of one tool. */
 export interface Calls {
   readonly name: string;
   readonly plain: RequestStep;
+  /** With its optional arguments too. */
+  readonly full: RequestStep;
   readonly edges: readonly RequestStep[];
+  readonly pairs: readonly RequestStep[];
   readonly any: fc.Arbitrary<RequestStep>;
   /** It may be called as a task of 2025-11-25. */
   readonly takesTask: boolean;
@@ -43,7 +50,9 @@ export function callsOf(catalogue: Catalogue, { key: name, definition }: Item): 
   return {
     name,
     plain: call(given ?? plain),
+    full: call(overGiven(shapes[0] ? withOptionals(shapes[0]) : {})),
     edges: [...edgesOf(shapes).filter(isObject).map(overGiven), undefined].map(call),
+    pairs: pairsOf(shapes).map(overGiven).map(call),
     any: arbitraryOf(shapes).map((input) => call(overGiven(asObject(input) ?? {}))),
     takesTask: support === "optional" || support === "required",
   };
@@ -62,7 +71,7 @@ export function inviting(
 }
 
 export function toolScenes(catalogue: Catalogue, calls: Calls): Scene[] {
-  const { name, plain, edges, any } = calls;
+  const { name, plain, edges, pairs, any } = calls;
   const invited = inviting(catalogue, plain);
   const started = { ...invited, pipelined: true } as const;
   const check = followUp(catalogue.revision);
@@ -79,6 +88,10 @@ export function toolScenes(catalogue: Catalogue, calls: Calls): Scene[] {
     scene(`${name}: cancelled twice`, [started, CANCEL, CANCEL, check]),
     scene(`${name}: cancelled too late`, [plain, CANCEL, plain]),
     ...edges.map((step, index) => scene(`${name}: edge ${index}`, maybeInvited(step))),
+    ...Array.from({ length: Math.ceil(pairs.length / PAIRS_IN_SCENE) }, (_, index) =>
+      scene(`${name}: pairs ${index}`, pairs.slice(index * PAIRS_IN_SCENE, (index + 1) * PAIRS_IN_SCENE)),
+    ),
+    scene(`${name}: many`, fc.array(any, { minLength: MANY_CALLS, maxLength: MANY_CALLS })),
     ...[0, 1, 2].map((index) => scene(`${name}: random ${index}`, any.chain(maybeInvited))),
   ];
 }

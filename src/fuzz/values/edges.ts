@@ -3,8 +3,8 @@
  * the schema's validator says afterwards which of them are valid and which are near misses.
  */
 import { numberAt } from "../../drive/example-scalars.js";
-import { asObject, isArray } from "../../json/value.js";
-import { FRACTIONS, INTEGERS, OF_EACH_TYPE, TEXTS } from "./samples.js";
+import { asObject, isArray, type WireObject } from "../../json/value.js";
+import { FORMATTED, FRACTIONS, INTEGERS, MAP_KEYS, OF_EACH_TYPE, TEXTS } from "./samples.js";
 import type { Shape } from "./shape.js";
 
 const MOST_EDGES = 240;
@@ -13,6 +13,8 @@ const LONGEST_LIST = 5000;
 const MANY_ITEMS = 1000;
 /** For a list of anything larger than a number or a word. */
 const MANY_LARGE_ITEMS = 101;
+/** Of a schema that refers to itself. */
+const GENERATIONS = [3, 12];
 
 export function edgesOf(shapes: readonly Shape[]): unknown[] {
   return interleave(shapes.map(edgesOfOne)).slice(0, MOST_EDGES);
@@ -66,7 +68,7 @@ function stringEdges({ schema, plain }: Shape): unknown[] {
     .filter((length) => length >= 0 && length <= LONGEST_TEXT)
     .flatMap((length) => ["x".repeat(length), "😀".repeat(length)]);
   const fitting = TEXTS.filter((text) => text === "" || text.length <= (most ?? Infinity) * 2);
-  return [...new Set([plain, ...sized, ...fitting])];
+  return [...new Set([plain, ...(FORMATTED.get(schema.format) ?? []), ...sized, ...fitting])];
 }
 
 function arrayEdges({ schema, plain, items }: Shape): unknown[] {
@@ -84,24 +86,61 @@ function arrayEdges({ schema, plain, items }: Shape): unknown[] {
   const sized = [...new Set(lengths)].filter((length) => length >= 0 && length <= LONGEST_LIST).map(filled);
   const rest = filled(Math.min(Math.max(least - 1, 0), LONGEST_LIST));
   const varied = edgesOf(items);
-  const doubled = varied.filter((item) => typeof item === "number").slice(0, 4);
+  const numbers = varied.filter((item) => typeof item === "number");
+  const { low, high } = boundsOf(first);
+  const fitting = numbers.filter((item) => item >= low && item <= high);
+  const extremes = fitting.length > 0 ? [Math.max(...fitting), Math.min(...fitting)] : [];
+  const doubled = [...new Set([...extremes, ...numbers.slice(0, 4)])];
   return [
     ...sized,
-    ...varied.map((item) => [item, ...rest]),
     ...doubled.map((item) => [item, item, ...rest]),
+    ...varied.map((item) => [item, ...rest]),
   ];
 }
 
-function objectEdges({ plain, properties }: Shape): unknown[] {
+export function withOptionals({ plain, properties }: Shape): WireObject {
+  const all = [...properties].flatMap(([name, [first]]) => (first ? [[name, first.plain] as const] : []));
+  return { ...asObject(plain), ...Object.fromEntries(all) };
+}
+
+function objectEdges(shape: Shape): unknown[] {
+  const { plain, properties } = shape;
   const least = asObject(plain) ?? {};
-  const all = Object.fromEntries(
-    [...properties].flatMap(([name, [first]]) => (first ? [[name, first.plain]] : [])),
-  );
   const without = Object.keys(least).map((name) =>
     Object.fromEntries(Object.entries(least).filter(([key]) => key !== name)),
   );
   const varied = [...properties].map(([name, shapes]) =>
     edgesOf(shapes).map((value) => ({ ...least, [name]: value })),
   );
-  return [least, { ...least, ...all }, { ...least, unexpected: true }, ...without, ...interleave(varied)];
+  return [
+    least,
+    withOptionals(shape),
+    { ...least, unexpected: true },
+    ...without,
+    ...nestedEdges(shape, least),
+    ...interleave([...varied, mapEdges(shape, least)]),
+  ];
+}
+
+function mapEdges({ entries }: Shape, least: WireObject): WireObject[] {
+  const [first] = entries;
+  if (!first) return [];
+  const many = Array.from({ length: MANY_LARGE_ITEMS }, (_, index) => [`key${index}`, first.plain] as const);
+  return [
+    ...MAP_KEYS.map((key) => ({ ...least, [key]: first.plain })),
+    { ...least, ...Object.fromEntries(many) },
+    ...edgesOf(entries).map((value) => ({ ...least, key: value })),
+  ];
+}
+
+/** Where a member, or each item of one, is like the object itself: a chain of such objects. */
+function nestedEdges(shape: Shape, least: WireObject): WireObject[] {
+  const namesOf = ({ schema }: Shape): string => Object.keys(asObject(schema.properties) ?? {}).join();
+  const isAlike = (other: Shape): boolean => namesOf(other) === namesOf(shape);
+  return [...shape.properties].flatMap(([name, shapes]) => {
+    const isList = shapes.some(({ items }) => items.some(isAlike));
+    if (!isList && !shapes.some(isAlike)) return [];
+    const nest = (inner: WireObject): WireObject => ({ ...least, [name]: isList ? [inner] : inner });
+    return GENERATIONS.map((length) => Array.from({ length }).reduce<WireObject>(nest, least));
+  });
 }

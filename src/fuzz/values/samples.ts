@@ -16,10 +16,27 @@ export const OWN_KEY = "invalid.mcp-referee/note";
 export const LARGE_TEXT = "x".repeat(LARGE * 2 + 4000);
 
 export const TEXTS: readonly string[] = [
-  ...["", " ", "a", "0", "null", "constructor", "two words", " padded ", "UPPER", "100%"],
+  ...["", " ", "a", "0", "null", "constructor", "two words", " padded ", "UPPER", "100%", "(a[*"],
   ...[WIDE_TEXT, "😀", "e\u0301", "שלום", "a\u2028b\u2029c", "a\nb", "a\r\nb", "\t", "\0", '"quoted" \\'],
   ...["x".repeat(256), "x".repeat(1025), "😀".repeat(2500), LARGE_TEXT],
 ];
+
+/** By format: the ends of its range, and the forms that a home-made parser forgets. */
+export const FORMATTED: ReadonlyMap<unknown, readonly string[]> = new Map([
+  ["date", ["2024-02-29", "1970-01-01", "1969-12-31", "0001-01-01", "9999-12-31"]],
+  [
+    "date-time",
+    [
+      ...["2024-02-29T23:59:59.999999Z", "1970-01-01T00:00:00Z", "2025-01-02T03:04:05+05:45"],
+      ...["2016-12-31T23:59:60Z", "0001-01-01T00:00:00Z", "9999-12-31T23:59:59-12:00"],
+    ],
+  ],
+  ["time", ["00:00:00Z", "23:59:59.999+14:00"]],
+  ["duration", ["PT0S"]],
+  ["uuid", ["00000000-0000-0000-0000-000000000000", "ABCDEF01-2345-7678-9ABC-DEF012345678"]],
+]);
+
+export const MAP_KEYS: readonly string[] = ["", "0", "constructor", "two words", "a.b", WIDE_TEXT];
 
 export const INTEGERS: readonly number[] = [
   ...[0, 1, -1, 2, 3, 10, 100, 101, 255, 256, 1000, 65_536],

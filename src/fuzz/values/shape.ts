@@ -25,6 +25,8 @@ export interface Shape {
   readonly isFixed: boolean;
   readonly properties: ReadonlyMap<string, readonly Shape[]>;
   readonly items: readonly Shape[];
+  /** For the members of a map, whose names are free. */
+  readonly entries: readonly Shape[];
 }
 
 interface Walk {
@@ -63,6 +65,8 @@ function shapeOf(schema: WireObject, name: string, depth: number, walk: Walk): S
   );
   const isList = type === "array" && !isDeep && !isArray(schema.items) && schema.prefixItems === undefined;
   const items = isList ? shapesAt(schema.items, name, depth + 1, walk) : [];
+  const isMap = type === "object" && !isDeep && isObject(schema.additionalProperties);
+  const entries = isMap ? shapesAt(schema.additionalProperties, name, depth + 1, walk) : [];
   const isAddress =
     type === "string" &&
     (isAddressName(name) || /\.invalid|^192\.0\.2|^2001:db8/.test(exampleString(schema, name)));
@@ -79,7 +83,15 @@ function shapeOf(schema: WireObject, name: string, depth: number, walk: Walk): S
     : isArray(example) && item && (item.isFixed || schema.uniqueItems !== true)
       ? example.map(() => item.plain)
       : example;
-  return { schema, type, plain, isFixed: isDeep || (isAddress && !isArray(schema.enum)), properties, items };
+  return {
+    schema,
+    type,
+    plain,
+    isFixed: isDeep || (isAddress && !isArray(schema.enum)),
+    properties,
+    items,
+    entries,
+  };
 }
 
 /** An address that the schema suggests may be a real one. */

@@ -93,9 +93,11 @@ export function readBody(
   if (text === "") return;
   if (!isStream) return deliver(exactFrame(context, text, line));
   const events = new SseEvents(context, false, deliver);
-  let start = 0;
+  let start = text.startsWith("\ufeff") ? 1 : 0;
   for (const { index, 0: lineBreak } of text.matchAll(/\r\n?|\n/g)) {
-    events.line(text.slice(start, index), line);
+    const field = text.slice(start, index);
+    // A name without a colon is a field with an empty value.
+    events.line(/^(?:data|id)$/.test(field) ? `${field}:` : field, line);
     start = index + lineBreak.length;
   }
   if (start < text.length) events.line(text.slice(start), line);

@@ -65,6 +65,21 @@ describe("a transcript", () => {
     );
   });
 
+  test.each([
+    ["transcript-array", (events) => JSON.stringify(events)],
+    ["transcript-array", (events) => JSON.stringify(events, null, 2)],
+    ["transcript-array", (events) => `[\n${events.map((each) => JSON.stringify(each)).join(",\n")}\n]`],
+    ["transcript-indented", (events) => events.map((each) => JSON.stringify(each, null, 2)).join("\n")],
+  ])("keeps every kind of event as a %s", async (format, write) => {
+    const events = [...httpHandshake(), { from: "server", raw: "Ready" }, { from: "client", close: "done" }];
+    const bare = (seen) => seen.events.map((event) => ({ ...event, line: 0, size: 0 }));
+    for (const all of [events, [{ transcript: 1, partial: true }, ...events]]) {
+      const [seen, original] = [await read(write(all)), await read(toJsonLines(all))];
+      expect(seen).toMatchObject({ format, problems: [], declared: original.declared });
+      expect(bare(seen)).toEqual(bare(original));
+    }
+  });
+
   test("leaves out a last line that is cut off, with a note", async () => {
     const seen = await read(CLEAN + PING.slice(0, 40));
     expect(seen).toMatchObject({ events: (await read(CLEAN)).events, problems: [], gaps: [] });

@@ -11,12 +11,14 @@ import { inspectorNetwork, inspectorProtocol } from "./inspector.js";
 import { claudeCode, cursor, inspectorV1, lmStudio, mcpRemote } from "./prose.js";
 import { mcpConformanceTrace, mcpsnoop, mcpTape, mcpTrace } from "./recorders.js";
 import { sse } from "./sse.js";
-import { transcript } from "./transcript.js";
+import { indentedTranscript, transcript, transcriptArray } from "./transcript.js";
 import { vscode } from "./vscode.js";
 import { zed } from "./zed.js";
 
 /** In the order of detection. A host's log comes before what its server may print into it. */
 export const FORMATS: readonly Format[] = [
+  transcriptArray,
+  indentedTranscript,
   transcript,
   mcpsnoop,
   mcpTape,

@@ -4,26 +4,61 @@ import { isObject, type WireObject } from "../../json/value.js";
 import type { Side } from "../../spec/side.js";
 import type { TraceEvent } from "../../trace/event.js";
 import { FULL_EVIDENCE } from "../../trace/evidence.js";
+import { documentReader } from "../document.js";
 import type { Context, Format, Reader } from "../format.js";
 import { areHeaders, headersOf } from "../headers.js";
 import type { Line } from "../lines.js";
 import { eventProblem } from "../native-event.js";
-import { scalarOf } from "../outline.js";
+import { scalarOf, type Outline } from "../outline.js";
 import { pointersUnder, recordReader } from "../records.js";
 
 export const transcript: Format = {
   name: "transcript",
   detect: (head) =>
-    head.records.some(
-      (record) =>
-        !record.has("jsonrpc") &&
-        (typeof scalarOf(record.get("transcript")) === "number" ||
-          (record.has("from") && !record.has("to") && PAYLOADS.some((name) => record.has(name)))),
-    ) ||
+    head.records.some(isEventOrHeader) ||
     // The first message may be so long that it hides `from`.
     (head.records.length === 1 && head.has(/^\{\s*"message"\s*:\s*[[{]/) && head.records[0]?.size === 1),
   open,
 };
+
+export const transcriptArray = reformatted("transcript-array", "*", ({ root }) => root?.kind === "array");
+
+export const indentedTranscript = reformatted(
+  "transcript-indented",
+  "",
+  ({ root, records }) => root?.kind === "object" && records[0]?.size === 0,
+);
+
+/** The same events as `jq` leaves them. Each lies at `path` of a document. */
+function reformatted(name: string, path: string, hasLayout: Format["detect"]): Format {
+  const isOurs = (first: Outline | undefined): boolean =>
+    first !== undefined &&
+    isEventOrHeader(first) &&
+    asSide(scalarOf(first.get("from")) ?? "client") !== undefined;
+  return {
+    name,
+    takesPieces: true,
+    detect: (head) => hasLayout(head) && isOurs(head.root?.members),
+    open(context) {
+      const events = open(context);
+      return documentReader(context, {
+        records: { [path]: [""] },
+        record(record) {
+          const field = record.field("");
+          const state = field?.kind === "oversize" ? "overlong" : "ended";
+          if (field) events.line({ text: field.text, number: record.line, invalidUtf8: false, state });
+        },
+        end: () => void events.end(),
+      });
+    },
+  };
+}
+
+function isEventOrHeader(record: Outline): boolean {
+  if (record.has("jsonrpc")) return false;
+  if (typeof scalarOf(record.get("transcript")) === "number") return true;
+  return record.has("from") && !record.has("to") && PAYLOADS.some((name) => record.has(name));
+}
 
 const PAYLOADS = ["message", "raw", "stderr", "http", "close"];
 

@@ -80,7 +80,7 @@ export class HttpExchange implements Exchange {
     // Pieces written before there is a connection would leave as one.
     request.once("socket", (socket) =>
       socket.once("connect", () => {
-        const writer = new PieceWriter(request);
+        const writer = new PieceWriter(request, this.#options.gapMs);
         writer.write(cutAt(body, cuts), () => undefined);
         void writer.flushed().then(() => request.end());
       }),

@@ -15,6 +15,8 @@ export interface LinkOptions {
   readonly maxMessageBytes?: number | undefined;
   /** How long a stdio server gets to exit at each step of its shutdown. */
   readonly graceMs?: number | undefined;
+  /** The pause between the pieces of a frame. A busy server needs a longer one to read them apart. */
+  readonly gapMs?: number | undefined;
 }
 
 /** What one transport has no use for, it ignores. */

@@ -36,7 +36,7 @@ class StdioLink implements Link {
     this.#child = child;
     this.#options = options;
     this.#connection = options.tape.nextConnection();
-    this.#writer = new PieceWriter(child.stdin);
+    this.#writer = new PieceWriter(child.stdin, options.gapMs);
     const output = new LineSplitter((line) => this.#receive(line), options.maxMessageBytes);
     const errors = new LineSplitter((line) => this.#log(line), STDERR_LINE_BYTES);
     child.stdout.on("data", (chunk: Buffer) => output.push(chunk));

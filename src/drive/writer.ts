@@ -12,10 +12,12 @@ export function cutAt(bytes: Buffer, cuts: readonly number[] = []): Buffer[] {
 /** Writes frames in order, each in the pieces that it was cut into. */
 export class PieceWriter {
   readonly #stream: Writable;
+  readonly #gapMs: number;
   #backlog: Promise<void> | undefined;
 
-  constructor(stream: Writable) {
+  constructor(stream: Writable, gapMs = GAP_MS) {
     this.#stream = stream;
+    this.#gapMs = gapMs;
   }
 
   /** `onLast` runs just before the last piece goes out, which is at once for a lone piece with none ahead. */
@@ -37,7 +39,7 @@ export class PieceWriter {
     for (const piece of pieces.slice(0, -1)) {
       if (!this.#stream.writable) return;
       this.#stream.write(piece);
-      await pause(GAP_MS);
+      await pause(this.#gapMs);
     }
     this.#writeOne(pieces.at(-1), onLast);
   }

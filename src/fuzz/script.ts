@@ -39,8 +39,11 @@ export interface Invocation {
   readonly params?: WireObject | undefined;
 }
 
-/** `get` and `resume` open a stream, `drop` cuts that of the latest request, and `delete` ends the session. */
-export type HttpAction = "get" | "resume" | "drop" | "delete" | "put";
+/**
+ * `get` opens a stream, `resume` goes on from the first event of the latest one and `resume late` from its last,
+ * `drop` cuts that of the latest request, and `delete` ends the session.
+ */
+export type HttpAction = "get" | "resume" | "resume late" | "drop" | "delete" | "put";
 
 export type Step =
   | RequestStep

@@ -6,7 +6,7 @@ import { FIRST_EVENT_LINE, type Judgement, type Trial } from "./lab.js";
 import type { Played } from "./play/player.js";
 import { pause } from "./scenes/scene.js";
 import { followUp, type Script, type Step } from "./script.js";
-import { plainerSteps, shrunkLists, smallerArguments } from "./simpler.js";
+import { joined, plainerSteps, shrunkLists, smallerArguments } from "./simpler.js";
 
 /** Time for a message that comes late, where the scenes that had given it are gone. */
 const LINGER_MS = 120;
@@ -70,6 +70,7 @@ export async function shrink(first: Trial, attempt: Attempt, goesOn: () => boole
       }
     }
   }
+  await descend(withJoinedWrites, 1);
   await descend(fewerScenes);
   await descend(fewerSteps);
   await descend((script) => withEachStep(script, (step) => plainerSteps(step, script.revision)));
@@ -79,6 +80,12 @@ export async function shrink(first: Trial, attempt: Attempt, goesOn: () => boole
   await descend(fewerSteps);
   await descend((script) => withEachStep(script, smallerArguments), MOST_VALUE_TRIALS);
   return history;
+}
+
+/** It comes first, because a fault that shows by luck shrinks slowly. */
+function* withJoinedWrites(script: Script): Generator<Script> {
+  if (script.scenes.flat().some((step) => joined(step) !== step))
+    yield { ...script, scenes: script.scenes.map((steps) => steps.map(joined)) };
 }
 
 function* fewerScenes(script: Script): Generator<Script> {

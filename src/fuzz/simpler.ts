@@ -27,9 +27,7 @@ export function* plainerSteps(step: Step, revision: Revision): Generator<Step> {
     };
     yield isLarge(step) ? withMeta(plain, { [OWN_KEY]: LARGE_TEXT }) : plain;
   }
-  // Requests that happened to arrive in one read do so every time once they share a write.
-  if (step.pipelined && !step.wrong && !step.framing && topicOf(step) === "")
-    yield { ...step, pipelined: undefined, framing: "joined" };
+  if (joined(step) !== step) yield joined(step);
   for (const trait of TRAITS) {
     if (step[trait] !== undefined && !(trait === "pipelined" && step.wrong))
       yield { ...step, [trait]: undefined };
@@ -37,6 +35,12 @@ export function* plainerSteps(step: Step, revision: Revision): Generator<Step> {
   if (meta) yield withParam(step, "_meta", undefined);
   if (meta && Object.keys(meta).length > 1)
     for (const less of withoutEach(meta)) yield withParam(step, "_meta", less);
+}
+
+/** Follow-ups that happened to arrive in one read do so every time once they share a write. */
+export function joined(step: Step): Step {
+  const isPlain = step.kind === "request" && step.pipelined && !step.wrong && !step.framing;
+  return isPlain && topicOf(step) === "" ? { ...step, pipelined: undefined, framing: "joined" } : step;
 }
 
 /** Only the arguments: another name or URI would be another request, which the user may not have allowed. */

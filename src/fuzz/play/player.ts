@@ -201,20 +201,21 @@ export class Player {
       return void (await client.finish(
         client.send(undefined, { httpMethod: action.toUpperCase(), ...(headers && { headers }) }),
       ));
-    const from = action === "resume" ? this.#firstIdOfLatestStream() : undefined;
-    if (action === "resume" && (from === undefined || !isSendable(HEADER.lastEventId, from))) return;
+    const resumes = action !== "get";
+    const from = resumes ? this.#idsOfLatestStream().at(action === "resume" ? 0 : -1) : undefined;
+    if (resumes && (from === undefined || !isSendable(HEADER.lastEventId, from))) return;
     const stream = client.send(undefined, {
       httpMethod: "GET",
       headers: { [HEADER.lastEventId]: from, ...headers },
     });
     if (!stream) return;
-    await within<unknown>(STREAM_MS, action === "resume" ? stream.ended : stream.head);
-    if (action === "resume") stream.close("client closed the stream");
+    await within<unknown>(STREAM_MS, resumes ? stream.ended : stream.head);
+    if (resumes) stream.close("client closed the stream");
   }
 
-  #firstIdOfLatestStream(): string | undefined {
+  #idsOfLatestStream(): string[] {
     const latest = this.#events.findLast(({ sse }) => sse?.id);
-    return this.#events.find(({ exchange, sse }) => exchange === latest?.exchange && sse?.id)?.sse?.id;
+    return this.#events.flatMap(({ exchange, sse }) => (exchange === latest?.exchange && sse?.id) || []);
   }
 
   #news(): Promise<void> {

@@ -21,6 +21,7 @@ const PAUSE_MS = { least: 4, most: 1000 };
 /** Time for what the last message causes: a late notification, or an exit. */
 const LINGER_MS = 150;
 const STREAM_HEAD_MS = 250;
+const WRITE_GAP_MS = 60;
 
 export class Replayer {
   /** The frames that were sent. */
@@ -44,7 +45,7 @@ export class Replayer {
       this.#headers.hear(event);
       options.tape.emit(event);
     });
-    this.#options = { ...options, tape };
+    this.#options = { ...options, tape, gapMs: WRITE_GAP_MS };
     for (const { event, session, requests } of recording.entries) {
       const questions = this.#questions.get(session) ?? [];
       if (event.from === "server")

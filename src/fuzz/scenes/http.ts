@@ -75,6 +75,7 @@ export function httpScenes(catalogue: Catalogue, samples: readonly RequestStep[]
     scene("GET from an unknown event", [http("get", { [HEADER.lastEventId]: UNKNOWN }), check], "wrong"),
     ...[check, ...calls].flatMap((step, index) => [
       scene(`resume ${index} after its end`, [step, http("resume"), check]),
+      scene(`resume ${index} from its end`, [step, http("resume late"), check]),
       scene(`resume ${index} beside another`, [{ ...step, pipelined: true }, step, http("resume"), check]),
       scene(`drop ${index}`, [{ ...step, pipelined: true }, pause(25, "news"), http("drop"), check]),
       scene(`drop and resume ${index}`, [

@@ -90,6 +90,7 @@ export function notifyingScenes(catalogue: Catalogue, name: string, seen: Reques
       scene(`${name}: listen as ${id}`, [{ ...all, id }, seen, check, END_LISTENING]),
     ),
     scene(`${name}: two listeners`, [all, listen({}), seen, check, END_LISTENING, END_LISTENING]),
+    scene(`${name}: a second listener`, [listen({}), all, seen, check, END_LISTENING, END_LISTENING]),
     scene(`${name}: after listening`, [all, CANCEL, check, seen, check]),
   ];
 }

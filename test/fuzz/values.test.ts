@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { cutsOf, FRAMINGS, wordingOf } from "../../src/fuzz/play/wording.js";
+import { callsOf } from "../../src/fuzz/scenes/tools.js";
 import { request } from "../../src/fuzz/script.js";
 import { smallerArguments } from "../../src/fuzz/simpler.js";
 import { arbitraryOf } from "../../src/fuzz/values/arbitrary.js";
@@ -102,6 +103,14 @@ test.each([
     (value) => typeof value === "number",
   );
   expect(Math.max(...numbers)).toBe(most);
+});
+
+test("an optional wait is never left to its default", () => {
+  const inputSchema = holding("duration", { type: "number", default: 10 });
+  const catalogue = { revision: "2025-06-18", toolArguments: new Map() };
+  const { plain, edges, pairs, any } = callsOf(catalogue, { key: "work", definition: { inputSchema } });
+  for (const { params } of [plain, ...edges, ...pairs, ...fc.sample(any, { seed: 1, numRuns: 20 })])
+    expect(params.arguments).toHaveProperty("duration");
 });
 
 test("a schema that refers to itself many times over gives a bounded number of values", () => {

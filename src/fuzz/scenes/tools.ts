@@ -9,7 +9,7 @@ import { arbitraryOf } from "../values/arbitrary.js";
 import { edgesOf, withOptionals } from "../values/edges.js";
 import { pairsOf } from "../values/pairs.js";
 import { TOKENS } from "../values/samples.js";
-import { shapesOf } from "../values/shape.js";
+import { briefWaits, shapesOf } from "../values/shape.js";
 import { CANCEL, pause, scene, type Scene } from "./scene.js";
 import { watchAll } from "./subscriptions.js";
 
@@ -40,18 +40,20 @@ export function callsOf(catalogue: Catalogue, { key: name, definition }: Item): 
   // What the user gave holds in every call, but for the one member that is varied.
   const given = catalogue.toolArguments.get(name);
   const plain = asObject(shapes[0]?.plain) ?? {};
+  const waits = shapes[0] ? briefWaits(shapes[0]) : {};
+  const bare = Object.keys(waits).length === 0 ? [undefined] : [];
   const overGiven = (input: WireObject): WireObject =>
     Object.fromEntries(
-      Object.entries({ ...given, ...input }).map(([key, value]) => [
+      Object.entries({ ...waits, ...given, ...input }).map(([key, value]) => [
         key,
         value === member(plain, key) ? (member(given, key) ?? value) : value,
       ]),
     );
   return {
     name,
-    plain: call(given ?? plain),
+    plain: call(given ? { ...waits, ...given } : plain),
     full: call(overGiven(shapes[0] ? withOptionals(shapes[0]) : {})),
-    edges: [...edgesOf(shapes).filter(isObject).map(overGiven), undefined].map(call),
+    edges: [...edgesOf(shapes).filter(isObject).map(overGiven), ...bare].map(call),
     pairs: pairsOf(shapes).map(overGiven).map(call),
     any: arbitraryOf(shapes).map((input) => call(overGiven(asObject(input) ?? {}))),
     takesTask: support === "optional" || support === "required",

@@ -44,6 +44,14 @@ export function requiredOf({ required }: WireObject): string[] {
   return isArray(required) ? required.filter((name) => typeof name === "string") : [];
 }
 
+/** The optional arguments that set how long a tool works. They are never left out, as a default may be long. */
+export function briefWaits({ schema, properties }: Shape): WireObject {
+  const waits = [...properties].flatMap(([name, [first]]) =>
+    first?.schema.isWait === true && !requiredOf(schema).includes(name) ? [[name, first.plain] as const] : [],
+  );
+  return Object.fromEntries(waits);
+}
+
 export function isAddressName(name: string): boolean {
   return ADDRESS.test(name);
 }

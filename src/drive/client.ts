@@ -47,6 +47,8 @@ export class Client {
   /** Undefined until the server has declared them. */
   serverCapabilities: WireObject | undefined;
   sessionId: string | undefined;
+  /** All that is sent without a wait in between shares one write. */
+  joinsWrites = false;
   readonly #calls = new Set<Call>();
   readonly #listeners = new Set<Listener>();
   readonly #inputSchemas = new BoundedMap<string, unknown>(MOST_TOOLS);
@@ -96,7 +98,7 @@ export class Client {
       ...(this.sessionId !== undefined && { [HEADER.sessionId]: this.sessionId }),
       ...options.headers,
     };
-    return this.link.send(body, { ...options, headers });
+    return this.link.send(body, { ...options, headers, ...(this.joinsWrites && { joinsNext: true }) });
   }
 
   /** Awaits the response to a request that went out through `send`, such as one in a batch. */

@@ -44,6 +44,7 @@ class StdioLink implements Link {
     this.ended = child.ended.then((exit) => {
       // A process that left the server's group may still hold the pipes.
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
+      this.#writer.abandon();
       // Where the driver ended the server, a line without its end may be the driver's doing.
       if (this.endReason === undefined || exit.signal === null) output.end();
       errors.end();
@@ -56,7 +57,8 @@ class StdioLink implements Link {
     if (body === undefined || this.endReason !== undefined) return;
     const bytes = Buffer.concat([Buffer.from(body), NEWLINE]);
     const { pieces, events } = this.#held;
-    const notes = { ...annotations, ...(cuts && { cuts }), ...(joinsNext && { joinsNext }) };
+    events.push(...events.splice(-1).map((event) => ({ ...event, joinsNext: true })));
+    const notes = { ...annotations, ...(cuts && { cuts }) };
     new LineSplitter((line) => events.push({ from: "client", ...payloadOf(line), ...notes })).push(bytes);
     const [first = bytes, ...rest] = cutAt(bytes, cuts);
     pieces.push(Buffer.concat([...pieces.splice(-1), first]), ...rest);

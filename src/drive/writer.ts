@@ -14,6 +14,8 @@ export class PieceWriter {
   readonly #stream: Writable;
   readonly #gapMs: number;
   #backlog: Promise<void> | undefined;
+  /** The `onLast` of the frame that is partly out. */
+  #unfinished: (() => void) | undefined;
 
   constructor(stream: Writable, gapMs = GAP_MS) {
     this.#stream = stream;
@@ -35,10 +37,17 @@ export class PieceWriter {
     await this.#backlog;
   }
 
+  /** The reader is gone. A frame that it got in part counts as sent, since that part may have ended it. */
+  abandon(): void {
+    this.#unfinished?.();
+    this.#unfinished = undefined;
+  }
+
   async #writeAll(pieces: readonly Buffer[], onLast: () => void): Promise<void> {
     for (const piece of pieces.slice(0, -1)) {
       if (!this.#stream.writable) return;
       this.#stream.write(piece);
+      this.#unfinished = onLast;
       await pause(this.#gapMs);
     }
     this.#writeOne(pieces.at(-1), onLast);
@@ -46,6 +55,7 @@ export class PieceWriter {
 
   #writeOne(piece: Buffer | undefined, before: () => void): void {
     if (!piece || !this.#stream.writable) return;
+    this.#unfinished = undefined;
     before();
     this.#stream.write(piece);
   }

@@ -83,6 +83,25 @@ test("cut and joined frames arrive whole and in order, and their boundaries are 
   expect(from("client")).toMatchObject([{ cuts: [7, 2], joinsNext: true }, { deliberate: true }, {}]);
 });
 
+test("a frame is recorded when its first piece ends the server", async () => {
+  const { events, options } = recording({ gapMs: 2000 });
+  const args = ["-e", `process.stdin.on("data", () => process.exit(1))`];
+  const link = await openLink({ transport: "stdio", command: process.execPath, args }, options);
+  link.send('{"a":"é"}', { cuts: [7] });
+  await link.ended;
+  expect(events).toMatchObject([{ from: "client", message: { a: "é" }, cuts: [7] }, { exitCode: 1 }]);
+});
+
+test("a client that joins its writes marks only the frames that shared one", async () => {
+  const { events, client } = await session("");
+  client.joinsWrites = true;
+  await client.notify("notifications/roots/list_changed");
+  await client.request("ping");
+  await client.request("ping");
+  const sent = events.filter(({ from }) => from === "client").slice(-3);
+  expect(sent.map(({ joinsNext }) => joinsNext)).toEqual([true, undefined, undefined]);
+});
+
 test("a server's request gets a stock answer, with its exact id and related task", async () => {
   const task = '"_meta":{"io.modelcontextprotocol/related-task":{"taskId":"t"}}';
   const { client } = await session(`

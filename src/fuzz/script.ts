@@ -66,6 +66,8 @@ export interface Script {
   readonly early?: readonly Step[] | undefined;
   /** A plain session in this revision goes first, to show that the server works at all. */
   readonly witness?: Revision | undefined;
+  /** Messages with no wait between them share a write, where otherwise they may share a read by chance. */
+  readonly joinsWrites?: true | undefined;
   /** Steps that belong together. Shrinking tries each group alone first. */
   readonly scenes: readonly (readonly Step[])[];
 }

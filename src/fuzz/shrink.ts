@@ -2,10 +2,11 @@
 import { encodeJson } from "../drive/encode.js";
 import type { Finding } from "../engine/result.js";
 import { isArray } from "../json/value.js";
+import { isOutage } from "./identity.js";
 import { FIRST_EVENT_LINE, type Judgement, type Trial } from "./lab.js";
 import type { Played } from "./play/player.js";
 import { pause } from "./scenes/scene.js";
-import { followUp, type Script, type Step } from "./script.js";
+import { followUp, type RequestStep, type Script, type Step } from "./script.js";
 import { joined, plainerSteps, shrunkLists, smallerArguments } from "./simpler.js";
 
 /** Time for a message that comes late, where the scenes that had given it are gone. */
@@ -49,6 +50,7 @@ export function guesses(trial: Trial, finding: Finding): Script[] {
 export async function shrink(first: Trial, attempt: Attempt, goesOn: () => boolean): Promise<Trial[]> {
   const history = [first];
   const tried = new Set<string>();
+  const hasOutage = first.result.findings.some(isOutage);
   let best = first;
   async function descend(
     candidates: (script: Script) => Iterable<Script>,
@@ -71,13 +73,18 @@ export async function shrink(first: Trial, attempt: Attempt, goesOn: () => boole
     }
   }
   await descend(withJoinedWrites, 1);
+  if (hasOutage && !first.events.some(({ http }) => http))
+    await descend((script) => [{ ...script, joinsWrites: true }], 1);
   await descend(fewerScenes);
   await descend(fewerSteps);
   await descend((script) => withEachStep(script, (step) => plainerSteps(step, script.revision)));
   await descend(plainerOpenings);
-  if (clientMessages(best) > ENOUGH_MESSAGES)
-    await descend((script) => withLiteralCursors(script, best.played), 1);
-  await descend(fewerSteps);
+  // An outage is known by what is unusual about its last step, so its ids stay plain.
+  for (const literal of hasOutage ? [literalCursor] : [literalCursor, literalId]) {
+    if (clientMessages(best) > ENOUGH_MESSAGES)
+      await descend((script) => asSent(script, best.played, literal), 1);
+    await descend(fewerSteps);
+  }
   await descend((script) => withEachStep(script, smallerArguments), MOST_VALUE_TRIALS);
   return history;
 }
@@ -111,14 +118,25 @@ function* plainerOpenings(script: Script): Generator<Script> {
 }
 
 /** Where a cursor holds across sessions, a late page needs none of the earlier ones. */
-function* withLiteralCursors(script: Script, played: readonly Played[]): Generator<Script> {
-  const sent = played.filter(({ scene }) => scene >= 0).values();
+function literalCursor(step: RequestStep, { params }: Played): RequestStep {
+  return step.fill?.endsWith("cursor") ? { ...step, fill: undefined, params } : step;
+}
+
+/** Where the fault needs a certain id, the requests that counted up to it can go. */
+function literalId(step: RequestStep, { id }: Played): RequestStep {
+  return { ...step, id };
+}
+
+function* asSent(
+  script: Script,
+  played: readonly Played[],
+  literal: (step: RequestStep, sent: Played) => RequestStep,
+): Generator<Script> {
+  const all = played.filter(({ scene }) => scene >= 0).values();
   const scenes = script.scenes.map((steps) =>
     steps.map((step) => {
-      const params = sent.next().value?.params;
-      return step.kind === "request" && step.fill?.endsWith("cursor")
-        ? { ...step, fill: undefined, params }
-        : step;
+      const sent = all.next().value;
+      return sent && step.kind === "request" ? literal(step, sent) : step;
     }),
   );
   yield { ...script, scenes };

@@ -23,7 +23,8 @@ export class Memory {
   }
 
   takeId(wanted?: Key): Key {
-    const id = wanted === undefined || this.#ids.has(wanted) ? ++this.#lastId : wanted;
+    let id = wanted ?? ++this.#lastId;
+    while (this.#ids.has(id)) id = ++this.#lastId;
     this.#ids.add(id);
     return id;
   }

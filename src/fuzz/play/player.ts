@@ -6,6 +6,7 @@ import { isSendable } from "../../drive/mirror.js";
 import { errorCodeOf, failureOf, resultOf, type Reply } from "../../drive/reply.js";
 import { Tape, type DriveEvent } from "../../drive/tape.js";
 import type { Target } from "../../drive/target.js";
+import type { Key } from "../../json/key.js";
 import { asObject, asString, member, type WireObject } from "../../json/value.js";
 import { HEADER } from "../../spec/headers.js";
 import { ERROR_CODE } from "../../spec/names.js";
@@ -39,6 +40,7 @@ export interface Played {
   readonly start: number;
   /** The methods that the server sent or asked for while nothing else was in flight. */
   readonly signs: Set<string>;
+  id?: Key | undefined;
   params?: WireObject | undefined;
   reply?: Reply;
 }
@@ -108,6 +110,7 @@ export class Player {
     if (link instanceof DriveError) return link;
     const { revision, capabilities } = script;
     const client = new Client(link, { ...this.#linkOptions(pace), revision, capabilities });
+    client.joinsWrites = script.joinsWrites === true;
     const leave = (this.#leave = () => void client.link.close("interrupted"));
     signal.addEventListener("abort", leave);
     if (signal.aborted) leave();
@@ -185,7 +188,7 @@ export class Player {
     const isAlone = requests.isIdle;
     const sent = requests.send(step);
     if (!sent) return;
-    this.#played.push(Object.assign(played, { params: sent.params }));
+    this.#played.push(Object.assign(played, { id: requests.latest?.id, params: sent.params }));
     if (step.method === "subscriptions/listen")
       return void (await within(ACKNOWLEDGEMENT_MS, Promise.race([this.#news(), sent.reply])));
     // Requests over HTTP may overtake each other, so the follow-up to a wrong one proves nothing until it ends.
